@@ -1,0 +1,149 @@
+//! What the host supplies, and where.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// One thing that the host must put in one place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Binding {
+    /// What to supply.
+    #[serde(flatten)]
+    pub content: Content,
+    /// Where to put it.
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+impl Binding {
+    /// `content` goes to `location`.
+    pub fn new(content: Content, location: Location) -> Self {
+        Self { content, location }
+    }
+}
+
+/// What the host derives from an argument, a literal sampler or the launch.
+/// Numbers are little-endian and 32 bits wide unless the location's size says otherwise.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "what", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Content {
+    /// The bytes of a value.
+    Value,
+    /// A buffer: its device address, or the host API's object for it.
+    Buffer,
+    /// The byte offset that the host chose for a `local` argument: aligned, and at or after the
+    /// kernel's `local_bytes`.
+    LocalOffset,
+    /// The amount of memory for a `local` argument; the driver places it.
+    LocalBytes,
+    /// Anything: the kernel does not read it.
+    Unused,
+    /// The image, for reading through samplers.
+    Texture,
+    /// The image, for writing, or for reading and writing.
+    Surface,
+    /// The image and a sampler as one object.
+    TextureObject {
+        /// The sampler.
+        sampler: SamplerSource,
+    },
+    /// Three numbers: the width, the height, and the depth or the number of layers.
+    /// Those that the image lacks are 1.
+    ImageSize,
+    /// Two numbers: the image's `cl_channel_type` and its `cl_channel_order`.
+    ImageFormat,
+    /// The image's width.
+    ImageWidth,
+    /// The image's height.
+    ImageHeight,
+    /// The image's depth.
+    ImageDepth,
+    /// The image's number of layers.
+    ImageArraySize,
+    /// The image's `cl_channel_order`.
+    ChannelOrder,
+    /// The image's `cl_channel_type`.
+    ChannelDataType,
+    /// The sampler, as the device's state or the host API's object.
+    Sampler,
+    /// The sampler's `CLK_*` constants, ORed together as in OpenCL C.
+    SamplerBits,
+    /// The number of dimensions of the launch.
+    WorkDim,
+    /// Three numbers: the global offset, 0 in unused dimensions.
+    GlobalOffset,
+    /// Three numbers: the global size, 1 in unused dimensions.
+    GlobalSize,
+    /// Three numbers: the local size, 1 in unused dimensions.
+    LocalSize,
+    /// Three numbers: the count of work-groups, 1 in unused dimensions.
+    NumGroups,
+}
+
+/// Names one of a kernel's samplers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SamplerSource {
+    /// An index into the kernel's `arguments`.
+    Argument(u32),
+    /// An index into the kernel's `literal_samplers`.
+    Literal(u32),
+}
+
+/// Where the kernel looks for something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "where", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Location {
+    /// A parameter of the lowered kernel, and its bytes in the parameter block.
+    Parameter {
+        /// Its position among the lowered parameters.
+        index: u32,
+        /// Its byte offset.
+        offset: u32,
+        /// Its size in bytes.
+        size: u32,
+    },
+    /// Bytes of the parameter block that belong to no parameter.
+    Implicit {
+        /// Their offset.
+        offset: u32,
+        /// Their count.
+        size: u32,
+    },
+    /// An argument to set with `clSetKernelArg`.
+    KernelArg {
+        /// Its index.
+        index: u32,
+    },
+    /// An R600 texture resource.
+    TextureSlot {
+        /// The resource id in the fetch instruction.
+        slot: u32,
+    },
+    /// An R600 random access target.
+    RatSlot {
+        /// The RAT id in the store instruction.
+        slot: u32,
+    },
+    /// An R600 sampler.
+    SamplerSlot {
+        /// The sampler id in the fetch instruction.
+        slot: u32,
+    },
+    /// A Vulkan descriptor.
+    Descriptor {
+        /// Its set.
+        set: u32,
+        /// Its binding number.
+        binding: u32,
+    },
+    /// Bytes of Vulkan's push constants.
+    PushConstant {
+        /// Their offset.
+        offset: u32,
+        /// Their count.
+        size: u32,
+    },
+}

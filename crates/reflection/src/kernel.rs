@@ -1,0 +1,138 @@
+//! A kernel as its source declares it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Access, Binding, ImageType, Sampler};
+
+/// One kernel.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Kernel {
+    /// The name of the entry point.
+    pub name: String,
+    /// The arguments of the source, in order.
+    pub arguments: Vec<Argument>,
+    /// The samplers that the source spells out, and those that reads without a sampler need.
+    #[serde(default)]
+    pub literal_samplers: Vec<LiteralSampler>,
+    /// What the kernel is told about the launch itself.
+    #[serde(default)]
+    pub launch: Vec<Binding>,
+    /// The size of the block that holds all parameters, where the host builds one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parameter_bytes: Option<u32>,
+    /// The local memory that the kernel's own variables take, where the host must reserve it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub local_bytes: Option<u32>,
+    /// The kernel's work-group attributes.
+    #[serde(default)]
+    pub work_group: WorkGroup,
+}
+
+/// One argument of the source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Argument {
+    /// Its name, or `arg` and its index if the input has none.
+    pub name: String,
+    /// Its type as the source spells it, without qualifiers.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// Its type without typedefs, if that differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_type: Option<String>,
+    /// Any of `const`, `restrict` and `volatile`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub qualifiers: Vec<String>,
+    /// What the user supplies.
+    #[serde(flatten)]
+    pub kind: ArgumentKind,
+    /// Where it went.
+    pub bindings: Vec<Binding>,
+}
+
+/// What the user supplies for an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ArgumentKind {
+    /// A scalar, vector or struct.
+    Value {
+        /// Its `sizeof`.
+        size: u32,
+    },
+    /// A buffer.
+    Buffer {
+        /// The memory that the pointer is declared in.
+        address_space: AddressSpace,
+    },
+    /// An amount of local memory.
+    Local {
+        /// The alignment that the kernel assumes, in bytes.
+        alignment: u32,
+    },
+    /// An image.
+    Image {
+        /// Its shape.
+        image_type: ImageType,
+        /// Its access qualifier.
+        access: Access,
+    },
+    /// A sampler.
+    Sampler,
+}
+
+/// The memory that a buffer argument points to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AddressSpace {
+    /// `global`
+    Global,
+    /// `constant`
+    Constant,
+}
+
+/// A sampler that is fixed when the kernel is compiled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LiteralSampler {
+    /// Its settings.
+    #[serde(flatten)]
+    pub sampler: Sampler,
+    /// Where it went.
+    pub bindings: Vec<Binding>,
+}
+
+/// A kernel's work-group attributes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct WorkGroup {
+    /// `reqd_work_group_size`: the only local size that the kernel may be launched with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub required_size: Option<[u32; 3]>,
+    /// `work_group_size_hint`
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size_hint: Option<[u32; 3]>,
+    /// `vec_type_hint`, such as `float4`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vec_type_hint: Option<String>,
+    /// `intel_reqd_sub_group_size`
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sub_group_size: Option<u32>,
+}
+
+impl Argument {
+    /// An argument without qualifiers or bindings.
+    pub fn new(name: String, type_name: String, kind: ArgumentKind) -> Self {
+        let (qualifiers, bindings) = Default::default();
+        Self { name, type_name, base_type: None, qualifiers, kind, bindings }
+    }
+}
+
+impl LiteralSampler {
+    /// A literal sampler and where it went.
+    pub fn new(sampler: Sampler, bindings: Vec<Binding>) -> Self {
+        Self { sampler, bindings }
+    }
+}

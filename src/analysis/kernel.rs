@@ -1,0 +1,153 @@
+//! Finds the kernels of a module and the types of their arguments.
+//!
+//! A kernel is a definition with a kernel calling convention, or one listed in `!opencl.kernels`.
+//! `kernel_arg_*` attachments alone do not make one: clang puts them on each kernel's twin too.
+
+use std::collections::HashMap;
+
+use inkwell::module::Module;
+use inkwell::values::{FunctionValue, InstructionValue};
+
+use super::dialect::{self, Annotations};
+use crate::diagnostic::{Diagnostic, Position, Result};
+use crate::llvm::{FunctionExt, InstructionExt, Metadata, ModuleExt, Value};
+use crate::opencl::{Access, ImageType};
+
+/// The list of kernels in SPIR 1.2 and in what clang wrote before version 3.9.
+pub const KERNEL_LIST: &str = "opencl.kernels";
+
+pub const PTX_KERNEL: u32 = 71;
+pub const SPIR_KERNEL: u32 = 76;
+pub const AMDGPU_KERNEL: u32 = 91;
+
+#[derive(Clone, Debug)]
+pub struct Kernel<'ctx> {
+    pub function: FunctionValue<'ctx>,
+    pub name: String,
+    /// One for each parameter of the function.
+    pub arguments: Vec<Argument<'ctx>>,
+    pub listing: Option<Listing<'ctx>>,
+}
+
+/// A kernel's entry in `!opencl.kernels`.
+#[derive(Clone, Copy, Debug)]
+pub struct Listing<'ctx> {
+    pub index: usize,
+    pub node: Metadata<'ctx>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument<'ctx> {
+    pub index: usize,
+    pub value: Value<'ctx>,
+    pub name: String,
+    /// As the source spells it; empty if the module does not say.
+    pub type_name: String,
+    pub base_type: String,
+    pub qualifiers: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Image(ImageType, Access),
+    Sampler,
+    /// A pointer or a value.
+    Plain,
+    /// Added by a lowering; not in the source.
+    Hidden,
+}
+
+/// The module's kernels in order. Each is read only when the iterator reaches it.
+pub fn find<'ctx>(
+    module: &Module<'ctx>,
+) -> impl Iterator<Item = (FunctionValue<'ctx>, Result<Kernel<'ctx>>)> + use<'ctx> {
+    let annotations = Annotations::of(module);
+    listed(module).into_iter().map(move |(function, listing)| {
+        let name = function.name();
+        let mut kernel = Kernel { function, name, arguments: Vec::new(), listing };
+        let arguments = dialect::arguments(&kernel, &annotations);
+        (
+            function,
+            arguments.map(|arguments| {
+                kernel.arguments = arguments;
+                kernel
+            }),
+        )
+    })
+}
+
+/// The kernels' functions, without a look at their arguments.
+pub fn functions<'ctx>(module: &Module<'ctx>) -> Vec<FunctionValue<'ctx>> {
+    listed(module).into_iter().map(|(function, _)| function).collect()
+}
+
+/// The function that a node of `!opencl.kernels` is about, unless it has been deleted.
+pub fn function_of(node: Metadata) -> Option<FunctionValue> {
+    let value = node.operands().first()?.as_value()?;
+    value.cast_source().unwrap_or(value).as_function()
+}
+
+fn listed<'ctx>(module: &Module<'ctx>) -> Vec<(FunctionValue<'ctx>, Option<Listing<'ctx>>)> {
+    let listings: HashMap<_, _> = (module.named_metadata(KERNEL_LIST).into_iter().enumerate())
+        .filter_map(|(index, node)| Some((function_of(node)?, Listing { index, node })))
+        .collect();
+    let is_entry = |function: FunctionValue| {
+        matches!(function.get_call_conventions(), PTX_KERNEL | SPIR_KERNEL | AMDGPU_KERNEL)
+    };
+    (module.get_functions().filter(|function| function.is_defined()))
+        .map(|function| (function, listings.get(&function).copied()))
+        .filter(|&(function, listing)| listing.is_some() || is_entry(function))
+        .collect()
+}
+
+impl<'ctx> Kernel<'ctx> {
+    /// The operands of the attachment `name`, or else those of the sub-node with that name.
+    pub fn metadata(&self, name: &str) -> Option<Vec<Metadata<'ctx>>> {
+        let attached = self.function.attachment(name).map(Metadata::operands);
+        attached.or_else(|| self.sub_node(name))
+    }
+
+    pub(super) fn sub_node(&self, name: &str) -> Option<Vec<Metadata<'ctx>>> {
+        self.listing?.node.operands().into_iter().find_map(|sub_node| {
+            let operands = sub_node.operands();
+            let (label, rest) = operands.split_first()?;
+            (label.as_str()? == name).then(|| rest.to_vec())
+        })
+    }
+
+    pub fn images(&self) -> impl Iterator<Item = (&Argument<'ctx>, ImageType, Access)> {
+        self.arguments.iter().filter_map(|argument| match argument.kind {
+            Kind::Image(image, access) => Some((argument, image, access)),
+            _ => None,
+        })
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        let position = self.function.position();
+        Diagnostic {
+            kernel: Some(self.name.clone()),
+            position: position.map(|(file, line)| Position { file, line, column: 0 }),
+            ..Diagnostic::new(message)
+        }
+    }
+
+    pub fn error_in(&self, argument: &Argument, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { argument: Some(argument.name.clone()), ..self.error(message) }
+    }
+
+    /// An error that points at the source of `instruction`, or else quotes it.
+    pub fn error_at(
+        &self,
+        instruction: InstructionValue,
+        message: impl Into<String>,
+    ) -> Diagnostic {
+        match instruction.position() {
+            Some((file, line, column)) => Diagnostic {
+                position: Some(Position { file, line, column }),
+                ..self.error(message)
+            },
+            None => self.error(message).note(format!("at `{}`", instruction.value())),
+        }
+    }
+}

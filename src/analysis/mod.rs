@@ -1,0 +1,9 @@
+//! Read-only views of a module. They hold LLVM handles: recompute them after erasing anything.
+
+pub mod access;
+pub mod calls;
+pub mod describe;
+pub mod dialect;
+pub mod kernel;
+pub mod origin;
+pub mod unresolved;

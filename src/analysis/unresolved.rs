@@ -1,0 +1,60 @@
+//! Finds what a kernel needs and the module does not define.
+
+use std::collections::HashSet;
+
+use inkwell::values::{InstructionOpcode, InstructionValue};
+
+use super::kernel::Kernel;
+use crate::diagnostic::Diagnostic;
+use crate::llvm::{FunctionExt, InstructionExt, Value, demangle};
+
+/// One error for each undefined function or variable that the kernel reaches, and for each
+/// indirect call. `provided` names those that the driver or the back end supplies.
+pub fn errors(kernel: &Kernel, provided: fn(&str) -> bool) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    let mut seen = HashSet::new();
+    let mut functions = vec![kernel.function];
+    while let Some(function) = functions.pop() {
+        for instruction in function.instructions() {
+            if is_indirect_call(instruction) {
+                let error = kernel.error_at(instruction, "a function is called through a pointer");
+                errors.push(error.help("OpenCL C has no function pointers; call it directly"));
+            }
+            let mut pending: Vec<_> = instruction.value().operands().collect();
+            while let Some(value) = pending.pop() {
+                if !value.is_constant() || !seen.insert(value) {
+                    continue;
+                }
+                match (value.as_function(), value.as_global_variable()) {
+                    (Some(callee), _) if callee.is_defined() => functions.push(callee),
+                    (Some(callee), _) if callee.get_intrinsic_id() != 0 => {}
+                    (None, None) => pending.extend(value.operands()),
+                    (None, Some(_)) if value.initializer().is_some() => {
+                        pending.extend(value.initializer())
+                    }
+                    _ if provided(&value.name()) => {}
+                    _ => errors.push(undefined(kernel, instruction, value)),
+                }
+            }
+        }
+    }
+    errors
+}
+
+fn is_indirect_call(call: InstructionValue) -> bool {
+    call.get_opcode() == InstructionOpcode::Call
+        && call.callee().is_none()
+        && !call.value().operands().next_back().is_some_and(Value::is_inline_assembly)
+}
+
+fn undefined(kernel: &Kernel, user: InstructionValue, symbol: Value) -> Diagnostic {
+    let name = demangle(&symbol.name());
+    let (what, help) = match symbol.as_function() {
+        Some(_) => (
+            "function",
+            "define it or link its module first; if it is a built-in, this target lacks it",
+        ),
+        None => ("variable", "give it an initialiser, or link the module that defines it first"),
+    };
+    kernel.error_at(user, format!("unresolved {what} '{name}'")).help(help)
+}

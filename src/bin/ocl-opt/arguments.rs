@@ -1,0 +1,294 @@
+//! The command line, in LLVM's and clang's spelling.
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+use ocl_opt::{Format, Level, Options, Source, Target, driver};
+
+use crate::files::Destination;
+
+const TARGETS: &[(&str, Target)] = &[
+    ("r600", Target::R600),
+    ("nvcl", Target::Nvcl),
+    ("cuda", Target::Cuda),
+    ("spirv", Target::Spirv),
+    ("vulkan", Target::Vulkan),
+];
+const FORMATS: &[(&str, Format)] = &[
+    ("llvm-bc", Format::Bitcode),
+    ("llvm-ir", Format::Ir),
+    ("asm", Format::Assembly),
+    ("obj", Format::Object),
+];
+const LEVELS: &[(&str, Level)] =
+    &[("0", Level::O0), ("1", Level::O1), ("2", Level::O2), ("3", Level::O3)];
+
+const CLANG: &str = "OpenCL C input (also -W..., -w and -cl-..., which go to clang)";
+const DEBUGGING: &str = "Debugging";
+
+/// Lowers OpenCL images and samplers for LLVM's GPU back ends.
+#[derive(Parser)]
+#[command(name = "ocl-opt", args_override_self = true)]
+#[command(version = format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), driver::llvm_version()))]
+#[command(
+    after_help = "Long flags take one dash or two.\nExit status: 0 done, 1 input refused, 2 wrong usage."
+)]
+pub struct Arguments {
+    /// Text IR, bitcode or OpenCL C (.cl); `-` or nothing reads IR from standard input
+    pub input: Option<PathBuf>,
+    /// The output file [default: standard output]
+    #[arg(short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write text IR, not bitcode
+    #[arg(short = 'S')]
+    text: bool,
+    /// The kind of output; `asm` and `obj` run the back end
+    #[arg(long, value_name = "KIND", value_parser = one_of(FORMATS))]
+    emit: Option<Format>,
+    /// Run the whole pipeline for this target: lower, link built-ins, optimise
+    #[arg(long, value_parser = one_of(TARGETS))]
+    target: Option<Target>,
+    /// Passes in opt's syntax, ours and LLVM's; they run before the target's
+    #[arg(long, short, value_name = "LIST")]
+    passes: Option<String>,
+    /// Write JSON that tells a host how to launch each kernel
+    #[arg(long, value_name = "FILE")]
+    pub reflect: Option<PathBuf>,
+    /// Keep only this kernel; repeatable
+    #[arg(long = "kernel", value_name = "NAME")]
+    kernels: Vec<String>,
+    /// Override the module's triple
+    #[arg(long, value_name = "TRIPLE")]
+    mtriple: Option<String>,
+    /// The processor [default: the module's, or else juniper or sm_75]
+    #[arg(long, value_name = "CPU")]
+    mcpu: Option<String>,
+    /// The optimisation level [default with --target: 2]
+    #[arg(short = 'O', value_name = "LEVEL", value_parser = one_of(LEVELS))]
+    level: Option<Level>,
+    /// The folder that holds libclc's bitcode [default: /usr/lib/clc]
+    #[arg(long, value_name = "DIR", env = "OCL_OPT_LIBCLC")]
+    libclc: Option<PathBuf>,
+    /// R600: the resource slot of the first read-only image [default: 2]
+    #[arg(long, value_name = "SLOT", value_parser = clap::value_parser!(u32).range(..=160))]
+    r600_texture_base: Option<u32>,
+
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = CLANG)]
+    defines: Vec<OsString>,
+    /// Undefine a macro, after all -D
+    #[arg(short = 'U', value_name = "NAME", help_heading = CLANG)]
+    undefines: Vec<OsString>,
+    /// Search this folder for headers
+    #[arg(short = 'I', value_name = "DIR", help_heading = CLANG)]
+    folders: Vec<OsString>,
+    /// Include this header first
+    #[arg(long = "include", value_name = "FILE", help_heading = CLANG)]
+    headers: Vec<OsString>,
+    /// Emit debug information
+    #[arg(short = 'g', help_heading = CLANG)]
+    pub debug_info: bool,
+    /// Write a depfile for make or Ninja
+    #[arg(long = "MD", help_heading = CLANG)]
+    depend: bool,
+    /// The depfile [default: the output's name with .d]
+    #[arg(long = "MF", value_name = "FILE", help_heading = CLANG, requires = "depend")]
+    depfile: Option<PathBuf>,
+    /// The depfile's target [default: the output]
+    #[arg(long = "MT", value_name = "NAME", help_heading = CLANG, requires = "depend")]
+    rule: Option<OsString>,
+    /// Any other flag for clang
+    #[arg(long = "clang-flag", value_name = "FLAG", help_heading = CLANG, allow_hyphen_values = true)]
+    clang_flags: Vec<OsString>,
+    /// The clang to run [default: the one beside LLVM]
+    #[arg(long, value_name = "FILE", env = "OCL_OPT_CLANG", help_heading = CLANG)]
+    clang: Option<PathBuf>,
+
+    /// Write no output
+    #[arg(long, help_heading = DEBUGGING)]
+    disable_output: bool,
+    /// Verify the module after each pass
+    #[arg(long, help_heading = DEBUGGING)]
+    verify_each: bool,
+    /// Print the IR before these passes
+    #[arg(long, value_name = "LIST", help_heading = DEBUGGING)]
+    print_before: Vec<String>,
+    /// Print the IR after these passes
+    #[arg(long, value_name = "LIST", help_heading = DEBUGGING)]
+    print_after: Vec<String>,
+    /// Print the IR after every pass
+    #[arg(long, help_heading = DEBUGGING)]
+    print_after_all: bool,
+    /// Report the time that each pass took
+    #[arg(long, help_heading = DEBUGGING)]
+    time_passes: bool,
+    /// List the passes
+    #[arg(long, help_heading = DEBUGGING)]
+    pub print_passes: bool,
+    /// Print the JSON Schema of --reflect
+    #[arg(long, help_heading = DEBUGGING)]
+    pub print_reflection_schema: bool,
+}
+
+fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(table.iter().map(|&(name, _)| name))
+        .map(|name| table.iter().find(|(known, _)| *known == name).expect("clap checked it").1)
+}
+
+impl Arguments {
+    /// Exits with status 2 if the usage is wrong.
+    pub fn from_command_line() -> Self {
+        let arguments = Self::parse_from(respell(std::env::args_os()));
+        if let Some(fault) = arguments.conflict() {
+            Self::command().error(ErrorKind::ArgumentConflict, fault).exit();
+        }
+        arguments
+    }
+
+    fn conflict(&self) -> Option<&'static str> {
+        let output = self.output().filter(|_| !self.print_passes && !self.print_reflection_schema);
+        let reflect = self.reflect.as_deref().map(Destination::of);
+        let is_input =
+            |place: &Destination| self.input.as_deref().is_some_and(|input| place.is_file(input));
+        Some(match output {
+            _ if self.depend && self.source().is_none() => "-MD needs OpenCL C input",
+            _ if self.reflect.is_some() && self.target.is_none() && self.passes.is_none() => {
+                "--reflect needs --target"
+            }
+            _ if reflect.as_ref().is_some_and(is_input) => "--reflect would overwrite the input",
+            Some((place, _)) if self.source().is_some() && is_input(&place) => {
+                "-o would overwrite the source"
+            }
+            Some((place, _)) if Some(&place) == reflect.as_ref() => {
+                "the output and --reflect go to the same place"
+            }
+            Some((_, Format::Bitcode | Format::Object)) if self.text => {
+                "-S does not go with binary output"
+            }
+            Some((Destination::Stdout, Format::Bitcode | Format::Object))
+                if std::io::stdout().is_terminal() =>
+            {
+                "binary output would go to the terminal; use -S, -o FILE or a pipe"
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn options(&self) -> Options {
+        let is_unoptimised = self.clang_flags.iter().any(|flag| flag == "-cl-opt-disable");
+        let mut options = Options::default();
+        options.target = self.target;
+        options.passes = self.passes.clone();
+        options.kernels = self.kernels.clone();
+        options.triple = self.mtriple.clone();
+        options.cpu = self.mcpu.clone();
+        options.level = self.level.or(is_unoptimised.then_some(Level::O0));
+        options.verify_each = self.verify_each;
+        options.libclc = self.libclc.clone().unwrap_or(options.libclc);
+        options.r600_texture_base = self.r600_texture_base.unwrap_or(options.r600_texture_base);
+        options
+    }
+
+    /// The input, if it is OpenCL C.
+    pub fn source(&self) -> Option<Source> {
+        let is_source =
+            |path: &&Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("cl"));
+        let mut source = Source::new(self.input.as_deref().filter(is_source)?);
+        source.clang = self.clang.clone().unwrap_or(source.clang);
+        let lists = [
+            ("-D", &self.defines),
+            ("-U", &self.undefines),
+            ("-I", &self.folders),
+            ("-include", &self.headers),
+        ];
+        for (flag, values) in lists {
+            source.flags.extend(values.iter().flat_map(|value| [flag.into(), value.clone()]));
+        }
+        source.flags.extend(self.debug_info.then(|| "-g".into()));
+        source.flags.extend(self.clang_flags.iter().cloned());
+        Some(source)
+    }
+
+    pub fn output(&self) -> Option<(Destination, Format)> {
+        let destination = self.output.as_deref().map_or(Destination::Stdout, Destination::of);
+        let format = self.emit.unwrap_or(if self.text { Format::Ir } else { Format::Bitcode });
+        (!self.disable_output).then_some((destination, format))
+    }
+
+    /// The depfile's path, and the flag that names its target.
+    pub fn depfile(&self) -> Option<(PathBuf, OsString)> {
+        let output = match self.output().filter(|_| self.depend).map(|(destination, _)| destination)
+        {
+            Some(Destination::File(path)) => path,
+            _ => Path::new(self.input.as_ref().filter(|_| self.depend)?.file_name()?)
+                .with_extension("bc"),
+        };
+        let mut rule = OsString::from(if self.rule.is_some() { "-MT" } else { "-MQ" });
+        rule.push(self.rule.as_deref().unwrap_or(output.as_os_str()));
+        Some((self.depfile.clone().unwrap_or(output.with_extension("d")), rule))
+    }
+
+    pub fn traces_passes(&self) -> bool {
+        self.print_after_all
+            || self.time_passes
+            || !self.print_after.is_empty()
+            || !self.print_before.is_empty()
+    }
+
+    pub fn llvm_flags(&self) -> Vec<String> {
+        // Without it, invalid IR with debug information is a fatal error inside the parser.
+        let mut flags = vec!["-disable-auto-upgrade-debug-info".to_owned()];
+        flags.extend(self.print_before.iter().map(|list| format!("-print-before={list}")));
+        flags.extend(self.print_after.iter().map(|list| format!("-print-after={list}")));
+        flags.extend(self.print_after_all.then(|| "-print-after-all".to_owned()));
+        flags.extend(self.time_passes.then(|| "-time-passes".to_owned()));
+        flags
+    }
+}
+
+/// Rewrites LLVM's one-dash long flags, and clang's families of flags, as clap expects them.
+fn respell(mut words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut command = Arguments::command();
+    command.build();
+    let prefixed = |prefix: &str, word: &OsString| {
+        let mut prefixed = OsString::from(prefix);
+        prefixed.push(word);
+        prefixed
+    };
+    let mut result = Vec::from_iter(words.next());
+    while let Some(word) = words.next() {
+        let text = word.to_string_lossy().into_owned();
+        let name = text.strip_prefix('-').map_or("", |flag| flag.strip_prefix('-').unwrap_or(flag));
+        let known = command.get_arguments().find(|flag| {
+            flag.get_long().is_some_and(|long| name.split('=').next() == Some(long))
+                || flag.get_short().is_some_and(|short| name == short.to_string())
+        });
+        if text == "--" {
+            result.push(word);
+            result.extend(words.by_ref());
+        } else if let Some(flag) = known {
+            let lacks_dash = name.len() > 1 && !text.starts_with("--");
+            result.push(prefixed(if lacks_dash { "-" } else { "" }, &word));
+            // A separate value is never a flag, whatever it looks like.
+            let awaits_value = flag.get_action().takes_values() && !name.contains('=');
+            result.extend(awaits_value.then(|| words.next()).flatten());
+        } else if name == "w" || name.starts_with('W') || name.starts_with("cl-") {
+            result.push(format!("--clang-flag=-{name}").into());
+        } else if name.len() > 2 && ["MF", "MT"].iter().any(|flag| name.starts_with(flag)) {
+            result.push(format!("--{}={}", &name[..2], &name[2..]).into());
+        } else if name.len() > 1
+            && !text.starts_with("--")
+            && !name.starts_with(['D', 'U', 'I', 'O'])
+        {
+            // Read as a long flag, a misspelling gets a suggestion and is not taken for `-p assse`.
+            result.push(prefixed("-", &word));
+        } else {
+            result.push(word);
+        }
+    }
+    result
+}

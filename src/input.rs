@@ -1,0 +1,189 @@
+//! Reads IR, and has clang compile OpenCL C.
+
+use std::ffi::OsString;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use inkwell::builder::Builder;
+use inkwell::context::Context;
+use inkwell::module::Module;
+
+use crate::analysis::origin::{self, Origin, Step};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::llvm::BuilderExt;
+use crate::llvm::{self, FunctionExt, InstructionExt, Value};
+use crate::options::{Level, Options};
+use crate::pipeline;
+use crate::transform::literal::make_sampler;
+
+/// What kernels expect of a device that has images. On GPUs clang enables none of it.
+const IMAGE_EXTENSIONS: [&str; 6] = [
+    "cl_khr_fp16",
+    "cl_khr_3d_image_writes",
+    "cl_khr_depth_images",
+    "__opencl_c_images",
+    "__opencl_c_3d_image_writes",
+    "__opencl_c_read_write_images",
+];
+
+/// Parses text IR or bitcode. `name` stands for the file in messages.
+///
+/// The module is not verified until [`lower`](crate::lower), except that LLVM itself verifies one
+/// with debug information, and treats a fault as fatal.
+pub fn parse_ir<'ctx>(context: &'ctx Context, ir: &[u8], name: &str) -> Result<Module<'ctx>> {
+    let ir = ir.strip_prefix("\u{feff}".as_bytes()).unwrap_or(ir);
+    llvm::parse(context, ir, name).map_err(|cause| {
+        (Diagnostic::new(format!("{name} is neither LLVM IR nor bitcode that LLVM 22 reads"))
+            .note(cause))
+        .help("OpenCL C must be in a file whose name ends in .cl")
+        .into()
+    })
+}
+
+/// An OpenCL C file, and how to compile it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Source {
+    /// The file.
+    pub path: PathBuf,
+    /// Flags for clang, such as `-D`, `-I`, `-g` and `-cl-std`.
+    pub flags: Vec<OsString>,
+    /// The clang to run. By default the one that came with the LLVM in use.
+    pub clang: PathBuf,
+}
+
+impl Source {
+    /// The file, without flags.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        let clang = Path::new(env!("OCL_OPT_LLVM_BINDIR")).join("clang");
+        Self { path: path.into(), flags: Vec::new(), clang }
+    }
+}
+
+/// Compiles OpenCL C to unoptimised IR for the target or triple of `options`, or else for
+/// `spir64`. Returns the module, and clang's warnings as it words them.
+pub fn compile_source<'ctx>(
+    context: &'ctx Context,
+    source: &Source,
+    options: &Options,
+) -> Result<(Module<'ctx>, String)> {
+    let mut clang = clang_command(source, options)?;
+    // With `./` in front, a name that starts with a dash is not taken for a flag.
+    let is_flag = source.path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    clang.arg(if is_flag { Path::new(".").join(&source.path) } else { source.path.clone() });
+    let (module, warnings) = run_clang(context, source, clang.stdin(Stdio::null()))?;
+    recover_samplers(context, &module, source, options);
+    Ok((module, warnings))
+}
+
+fn clang_command(source: &Source, options: &Options) -> Result<Command> {
+    let backend = pipeline::requested_backend(options)?;
+    let triple =
+        options.triple.as_deref().or(backend.map(|backend| backend.triple)).unwrap_or("spir64");
+    let backend = backend.or(pipeline::backend_for(triple));
+    let standard = (source.flags.iter().rev())
+        .find_map(|flag| flag.to_str()?.strip_prefix("-cl-std="))
+        .unwrap_or("CL1.2")
+        .to_uppercase();
+
+    let mut clang = Command::new(&source.clang);
+    clang.args(["-x", "cl", "-c", "-emit-llvm", "-o", "-", "-cl-kernel-arg-info", "-cl-std=CL1.2"]);
+    clang.args([
+        "-target",
+        triple,
+        "-Xclang",
+        "-disable-llvm-passes",
+        "-Xclang",
+        "-disable-O0-optnone",
+    ]);
+    clang.arg(format!("-{:?}", options.level.unwrap_or(Level::O2)));
+    if let Some(backend) = backend {
+        let cpu = options.cpu.as_deref().unwrap_or(backend.default_cpu);
+        clang.args(
+            (!cpu.is_empty())
+                .then(|| ["-Xclang", "-target-cpu", "-Xclang", cpu])
+                .into_iter()
+                .flatten(),
+        );
+    }
+    let extensions =
+        IMAGE_EXTENSIONS.iter().chain(backend.map_or(&[][..], |backend| backend.extensions));
+    let extensions: Vec<_> = extensions.map(|name| format!("+{name}")).collect();
+    clang.args(["-Xclang", &format!("-cl-ext={}", extensions.join(","))]);
+
+    // These describe the device, so clang leaves them to the runtime.
+    let version = match &*standard {
+        "CL2.0" | "CLC++" | "CLC++1.0" => 200,
+        "CL3.0" | "CLC++2021" => 300,
+        _ => 120,
+    };
+    clang.args(["-D__IMAGE_SUPPORT__=1", &format!("-D__OPENCL_VERSION__={version}")]);
+    // libclc has few overloads for generic pointers.
+    clang.arg("-D__opencl_c_named_address_space_builtins=1");
+    // Under C99's rule an `inline` helper has no body unless clang means to inline it itself.
+    clang.args((!standard.contains("++")).then_some("-fgnu89-inline"));
+    clang.args(&source.flags);
+    Ok(clang)
+}
+
+fn run_clang<'ctx>(
+    context: &'ctx Context,
+    source: &Source,
+    clang: &mut Command,
+) -> Result<(Module<'ctx>, String)> {
+    let output = clang.output().map_err(|cause| {
+        Diagnostic::new(format!("cannot run {}: {cause}", source.clang.display()))
+            .help("install clang-22, or name it with --clang")
+    })?;
+    let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+    let name = source.path.display().to_string();
+    if !output.status.success() {
+        return Err(Diagnostic::new(format!("clang cannot compile {name}")).note(messages).into());
+    }
+    Ok((parse_ir(context, &output.stdout, &name)?, messages))
+}
+
+/// For `c ? a : b` on program-scope samplers clang loads from globals that it never defines. It
+/// still knows their values, so it is asked for them with a function that passes each to a call.
+fn recover_samplers<'ctx>(
+    context: &'ctx Context,
+    module: &Module<'ctx>,
+    source: &Source,
+    options: &Options,
+) {
+    let mut lost: Vec<_> = module.get_globals().map(Value::of).collect();
+    lost.retain(|global| global.initializer().is_none());
+    for global in lost {
+        let Some(bits) = probe_sampler(context, &global.name(), source, options) else {
+            continue;
+        };
+        for load in global.users().into_iter().filter_map(Value::as_instruction) {
+            let bits = Value::of(context.i32_type().const_int(bits.into(), false));
+            if load.accessed_pointer() == Some(global)
+                && let Some(sampler) =
+                    make_sampler(module, &Builder::before(load), bits, load.value().ty())
+            {
+                load.replace_with(sampler);
+            }
+        }
+    }
+}
+
+/// The bits of the program-scope sampler `name`; none if there is no such sampler.
+fn probe_sampler(context: &Context, name: &str, source: &Source, options: &Options) -> Option<u32> {
+    let mut probe = tempfile::tempfile().ok()?;
+    writeln!(probe, "void __sink(sampler_t) __asm__(\"__sink\");").ok()?;
+    writeln!(probe, "void __probe(void) {{ __sink({}); }}", llvm::demangle(name)).ok()?;
+    probe.rewind().ok()?;
+    let mut source = source.clone();
+    source.flags.retain(|flag| !flag.as_encoded_bytes().starts_with(b"-M"));
+    let mut clang = clang_command(&source, options).ok()?;
+    clang.args(["-w", "-include"]).arg(&source.path).arg("-").stdin(probe);
+    let (module, _) = run_clang(context, &source, &mut clang).ok()?;
+    let sink = module.get_functions().find(|function| function.name().ends_with("__sink"))?;
+    match origin::step(sink.call_sites().first()?.operand(0)) {
+        Step::Origin(Origin::Literal(bits)) => Some(bits),
+        _ => None,
+    }
+}

@@ -1,0 +1,88 @@
+//! Running a back end in process, and surviving it.
+
+use std::ffi::CString;
+use std::ptr::null_mut;
+use std::sync::Once;
+
+use inkwell::OptimizationLevel;
+use inkwell::context::Context;
+use inkwell::memory_buffer::MemoryBuffer;
+use inkwell::module::Module;
+use inkwell::targets::{
+    FileType, Target, TargetData, TargetMachine, TargetMachineOptions, TargetTriple,
+};
+use llvm_sys::target_machine::{LLVMCodeGenFileType, LLVMTargetMachineRef};
+
+use super::module::catch_errors;
+use super::{ffi, parse, take_message};
+
+/// A back end, set up as `llc` sets it up.
+pub struct Machine(TargetMachine);
+
+impl Machine {
+    /// Fails if LLVM has no back end for the triple.
+    pub fn new(triple: &str, cpu: &str, level: OptimizationLevel) -> Option<Self> {
+        static INITIALIZE: Once = Once::new();
+        // SAFETY: it only fills LLVM's registry, once.
+        INITIALIZE.call_once(|| unsafe { ffi::OclInitializeTargets() });
+        let triple = TargetTriple::create(triple);
+        let options = TargetMachineOptions::new().set_cpu(cpu);
+        let machine = Target::from_triple(&triple)
+            .ok()?
+            .create_target_machine_from_options(&triple, options.set_level(level))?;
+        machine.set_asm_verbosity(true);
+        Some(Self(machine))
+    }
+
+    pub(super) fn raw(&self) -> LLVMTargetMachineRef {
+        self.0.as_mut_ptr()
+    }
+
+    pub fn knows_cpu(&self, cpu: &str) -> bool {
+        // SAFETY: the name is a C string.
+        CString::new(cpu).is_ok_and(|cpu| unsafe { ffi::OclKnowsCPU(self.raw(), cpu.as_ptr()) })
+    }
+
+    pub fn target_data(&self) -> TargetData {
+        self.0.get_target_data()
+    }
+
+    /// Compiles a module given as bitcode, after `prepare` has had its say.
+    ///
+    /// The module gets a context of its own, so that a back end that aborts or crashes takes
+    /// nothing else with it. The error is the back end's own text.
+    pub fn compile(
+        self,
+        bitcode: &[u8],
+        file_type: FileType,
+        prepare: impl FnOnce(&Module),
+    ) -> Result<Vec<u8>, String> {
+        let file_type = match file_type {
+            FileType::Assembly => LLVMCodeGenFileType::LLVMAssemblyFile,
+            FileType::Object => LLVMCodeGenFileType::LLVMObjectFile,
+        };
+        let context = Context::create();
+        let module = parse(&context, bitcode, "module")?;
+        prepare(&module);
+        let (mut error, mut code, mut survived) = (null_mut(), null_mut(), false);
+        let reported = catch_errors(module.get_context(), || {
+            let (machine, module) = (self.raw(), module.as_mut_ptr());
+            // SAFETY: no Rust frame lies between the guard and the code that may crash.
+            survived =
+                unsafe { ffi::OclEmitGuarded(machine, module, file_type, &mut error, &mut code) };
+        });
+        // SAFETY: each result is null or freshly allocated.
+        let (error, code) =
+            unsafe { (take_message(error), (!code.is_null()).then(|| MemoryBuffer::new(code))) };
+        if !survived {
+            // Their destructors would run on whatever the crash left behind.
+            std::mem::forget(module);
+            std::mem::forget((context, self));
+        }
+        reported?;
+        match (error, code) {
+            (None, Some(code)) => Ok(code.as_slice().to_vec()),
+            (error, _) => Err(error.unwrap_or_else(|| "the back end crashed".to_owned())),
+        }
+    }
+}

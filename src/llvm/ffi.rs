@@ -1,0 +1,83 @@
+//! Declarations of the C++ shim in `shim/`.
+
+use std::ffi::{c_char, c_int, c_uint, c_void};
+
+use llvm_sys::error::LLVMErrorRef;
+use llvm_sys::prelude::*;
+use llvm_sys::target_machine::{LLVMCodeGenFileType, LLVMTargetMachineRef};
+
+pub type ValueSink = extern "C" fn(*mut c_void, LLVMValueRef);
+pub type PassHook = extern "C" fn(*mut c_void, *const c_char, usize) -> bool;
+
+/// Mirrors `OclPassHooks`.
+#[repr(C)]
+pub struct PassHooks {
+    pub data: *mut c_void,
+    pub claims: PassHook,
+    pub run: PassHook,
+}
+
+// edit.cpp
+unsafe extern "C" {
+    pub fn OclMoveBody(old: LLVMValueRef, ty: LLVMTypeRef, sources: *const c_int) -> LLVMValueRef;
+    pub fn OclDeleteBody(function: LLVMValueRef);
+    pub fn OclRemoveDeadConstantUsers(global: LLVMValueRef);
+    pub fn OclRemoveFromUsedLists(global: LLVMValueRef);
+    pub fn OclInlineCall(call: LLVMValueRef, sink: ValueSink, data: *mut c_void) -> *const c_char;
+    pub fn OclMoveBefore(instruction: LLVMValueRef, other: LLVMValueRef);
+    pub fn OclSplitIfThenElse(
+        condition: LLVMValueRef,
+        before: LLVMValueRef,
+        then_end: *mut LLVMValueRef,
+        else_end: *mut LLVMValueRef,
+    );
+    pub fn OclRemoveUnreachableBlocks(function: LLVMValueRef);
+    pub fn OclUnderlyingObjects(pointer: LLVMValueRef, sink: ValueSink, data: *mut c_void);
+    pub fn OclLinkNeeded(destination: LLVMModuleRef, library: LLVMModuleRef) -> bool;
+    pub fn OclMDNodeSize(node: LLVMMetadataRef) -> c_int;
+    pub fn OclMDNodeOperand(node: LLVMMetadataRef, index: c_uint) -> LLVMMetadataRef;
+    pub fn OclMDString(string: LLVMMetadataRef, length: *mut usize) -> *const c_char;
+    pub fn OclMDValue(wrapper: LLVMMetadataRef) -> LLVMValueRef;
+    pub fn OclGetAttachment(global: LLVMValueRef, kind: c_uint) -> LLVMMetadataRef;
+    pub fn OclNamedMDSize(named: LLVMNamedMDNodeRef) -> c_uint;
+    pub fn OclNamedMDOperand(named: LLVMNamedMDNodeRef, index: c_uint) -> LLVMMetadataRef;
+    pub fn OclSetNamedMD(named: LLVMNamedMDNodeRef, nodes: *const LLVMMetadataRef, count: usize);
+    pub fn OclSetNamedMDOperand(named: LLVMNamedMDNodeRef, index: c_uint, node: LLVMMetadataRef);
+    pub fn OclEraseNamedMD(named: LLVMNamedMDNodeRef);
+}
+
+// passes.cpp
+unsafe extern "C" {
+    pub fn OclRunPipeline(
+        module: LLVMModuleRef,
+        machine: LLVMTargetMachineRef,
+        text: *const c_char,
+        length: usize,
+        hooks: *const PassHooks,
+        vectorize: bool,
+        verify_each: bool,
+    ) -> LLVMErrorRef;
+    pub fn OclRunFunctionPasses(
+        f: LLVMValueRef,
+        text: *const c_char,
+        length: usize,
+    ) -> LLVMErrorRef;
+    pub fn OclInferAddressSpaces(function: LLVMValueRef, generic: c_uint);
+    pub fn OclListPasses() -> *mut c_char;
+}
+
+// support.cpp
+unsafe extern "C" {
+    pub fn OclInitializeTargets();
+    pub fn OclKnowsCPU(machine: LLVMTargetMachineRef, cpu: *const c_char) -> bool;
+    pub fn OclVerify(module: LLVMModuleRef, broken_debug_info: *mut bool) -> *mut c_char;
+    pub fn OclDemangle(symbol: *const c_char, length: usize) -> *mut c_char;
+    pub fn OclOnCrash(hook: extern "C" fn(*const c_char));
+    pub fn OclEmitGuarded(
+        machine: LLVMTargetMachineRef,
+        module: LLVMModuleRef,
+        file_type: LLVMCodeGenFileType,
+        error: *mut *mut c_char,
+        code: *mut LLVMMemoryBufferRef,
+    ) -> bool;
+}

@@ -1,0 +1,162 @@
+//! Instructions whose operands or results may be handles.
+
+use std::ffi::CStr;
+
+use inkwell::AtomicRMWBinOp;
+use inkwell::basic_block::BasicBlock;
+use inkwell::values::{AsValueRef, FunctionValue, InstructionOpcode, InstructionValue, IntValue};
+use llvm_sys::core::*;
+
+use super::{Value, collect_values, ffi, text};
+
+pub trait InstructionExt<'ctx>: Copy {
+    fn value(self) -> Value<'ctx>;
+    /// Panics if there is no such operand.
+    fn operand(self, index: usize) -> Value<'ctx>;
+    fn replace_operand(self, index: usize, new: Value<'ctx>);
+    /// The function that holds the instruction.
+    fn function(self) -> FunctionValue<'ctx>;
+    /// The function that a direct call calls.
+    fn callee(self) -> Option<FunctionValue<'ctx>>;
+    /// The arguments of a call; none for other instructions.
+    fn arguments(self) -> Vec<Value<'ctx>>;
+    /// The address of a load, a store or an atomic.
+    fn accessed_pointer(self) -> Option<Value<'ctx>>;
+    /// The inputs of a phi; none for other instructions.
+    fn incoming(self) -> Vec<(Value<'ctx>, BasicBlock<'ctx>)>;
+    /// File, line and column, if there is debug information.
+    fn position(self) -> Option<(String, u32, u32)>;
+    /// Gives the instruction's uses to `new` and erases it.
+    fn replace_with(self, new: Value<'ctx>);
+    fn move_before(self, other: Self);
+    /// Changes what an `atomicrmw` does.
+    fn set_atomic_operation(self, operation: AtomicRMWBinOp);
+    /// Inlines a call even past `noinline`, and returns the calls that came with the body.
+    fn inline(self) -> Result<Vec<Self>, String>;
+    /// Puts an empty `if` and `else` before the instruction, and returns their terminators.
+    fn branch_before(self, condition: IntValue<'ctx>) -> [Self; 2];
+}
+
+impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
+    fn value(self) -> Value<'ctx> {
+        Value::of(self)
+    }
+
+    fn operand(self, index: usize) -> Value<'ctx> {
+        let operand = self.value().operands().nth(index);
+        operand.expect("the instruction has that operand")
+    }
+
+    fn replace_operand(self, index: usize, new: Value<'ctx>) {
+        assert!(index < self.get_num_operands() as usize);
+        // SAFETY: the index is in range.
+        unsafe { LLVMSetOperand(self.as_value_ref(), index as u32, new.raw()) }
+    }
+
+    fn function(self) -> FunctionValue<'ctx> {
+        let function = self.get_parent().and_then(|block| block.get_parent());
+        function.expect("the instruction is in a function")
+    }
+
+    fn callee(self) -> Option<FunctionValue<'ctx>> {
+        // SAFETY: the opcode is checked first.
+        is_call(self)
+            .then(|| unsafe { FunctionValue::new(LLVMGetCalledValue(self.as_value_ref())) })?
+    }
+
+    fn arguments(self) -> Vec<Value<'ctx>> {
+        let count = match is_call(self) {
+            // SAFETY: this is a call.
+            true => unsafe { LLVMGetNumArgOperands(self.as_value_ref()) },
+            false => 0,
+        };
+        self.value().operands().take(count as usize).collect()
+    }
+
+    fn accessed_pointer(self) -> Option<Value<'ctx>> {
+        use InstructionOpcode::*;
+        match self.get_opcode() {
+            Load | AtomicRMW | AtomicCmpXchg => Some(self.operand(0)),
+            Store => Some(self.operand(1)),
+            _ => None,
+        }
+    }
+
+    fn incoming(self) -> Vec<(Value<'ctx>, BasicBlock<'ctx>)> {
+        if self.get_opcode() != InstructionOpcode::Phi {
+            return Vec::new();
+        }
+        // SAFETY: a phi has one block for each operand.
+        let blocks = (0..self.get_num_operands()).filter_map(|index| unsafe {
+            BasicBlock::new(LLVMGetIncomingBlock(self.as_value_ref(), index))
+        });
+        self.value().operands().zip(blocks).collect()
+    }
+
+    fn position(self) -> Option<(String, u32, u32)> {
+        // SAFETY: an instruction may be asked for all three.
+        unsafe {
+            let (file, line) = file_and_line(self.value())?;
+            Some((file, line, LLVMGetDebugLocColumn(self.as_value_ref())))
+        }
+    }
+
+    fn replace_with(self, new: Value<'ctx>) {
+        self.value().replace_uses_with(new);
+        self.erase_from_basic_block();
+    }
+
+    fn move_before(self, other: Self) {
+        // SAFETY: both are instructions.
+        unsafe { ffi::OclMoveBefore(self.as_value_ref(), other.as_value_ref()) }
+    }
+
+    fn set_atomic_operation(self, operation: AtomicRMWBinOp) {
+        assert_eq!(self.get_opcode(), InstructionOpcode::AtomicRMW);
+        // SAFETY: the opcode is checked first.
+        unsafe { LLVMSetAtomicRMWBinOp(self.as_value_ref(), operation.into()) }
+    }
+
+    fn inline(self) -> Result<Vec<Self>, String> {
+        assert!(is_call(self));
+        let mut failure = std::ptr::null();
+        let calls = collect_values(|sink, data| {
+            // SAFETY: this is a call, and the sink and its data come as a pair.
+            failure = unsafe { ffi::OclInlineCall(self.as_value_ref(), sink, data) };
+        });
+        if !failure.is_null() {
+            // SAFETY: the reason is a static C string.
+            return Err(unsafe { CStr::from_ptr(failure) }.to_string_lossy().into());
+        }
+        Ok(calls.into_iter().filter_map(Value::as_instruction).collect())
+    }
+
+    fn branch_before(self, condition: IntValue<'ctx>) -> [Self; 2] {
+        let [mut then_end, mut else_end] = [std::ptr::null_mut(); 2];
+        let (condition, before) = (condition.as_value_ref(), self.as_value_ref());
+        // SAFETY: the shim sets both results to new branch instructions.
+        unsafe {
+            ffi::OclSplitIfThenElse(condition, before, &mut then_end, &mut else_end);
+            [then_end, else_end].map(|end| Self::new(end))
+        }
+    }
+}
+
+fn is_call(instruction: InstructionValue) -> bool {
+    instruction.get_opcode() == InstructionOpcode::Call
+}
+
+/// # Safety
+/// `value` is an instruction, a function or a global variable.
+pub(super) unsafe fn file_and_line(value: Value) -> Option<(String, u32)> {
+    let (mut folder_length, mut file_length) = (0, 0);
+    // SAFETY: promised by the caller; LLVM returns each string with its length.
+    let (folder, file, line) = unsafe {
+        let folder = LLVMGetDebugLocDirectory(value.raw(), &mut folder_length);
+        let file = LLVMGetDebugLocFilename(value.raw(), &mut file_length);
+        let line = LLVMGetDebugLocLine(value.raw());
+        (text(folder, folder_length as usize), text(file, file_length as usize), line)
+    };
+    let path = std::path::Path::new(&*folder).join(&*file);
+    (line > 0 && !file.is_empty()).then(|| (path.display().to_string(), line))
+}

@@ -1,0 +1,76 @@
+//! What inkwell lacks, as safe extensions over llvm-sys and a small C++ shim.
+//!
+//! inkwell's value and type enums panic on the target extension types that SPIR uses for images,
+//! and its metadata calls crash on null operands and one-constant nodes. [`Value`], [`Type`] and
+//! [`Metadata`] stand in for them wherever a handle or foreign metadata may appear.
+//!
+//! As in inkwell, a handle is valid for as long as the thing that it names has not been erased.
+//! Every `SAFETY` comment below rests on that.
+
+#![allow(unsafe_code)]
+
+mod builder;
+mod codegen;
+mod ffi;
+mod function;
+mod instruction;
+mod metadata;
+mod module;
+mod passes;
+mod process;
+mod value;
+
+use std::borrow::Cow;
+use std::ffi::{CStr, c_char, c_void};
+
+use llvm_sys::core::LLVMDisposeMessage;
+use llvm_sys::prelude::LLVMValueRef;
+
+pub use builder::BuilderExt;
+pub use codegen::Machine;
+pub use function::FunctionExt;
+pub use instruction::InstructionExt;
+pub use metadata::Metadata;
+pub use module::{ModuleExt, parse};
+pub use passes::{CustomPasses, Pipeline, builtin_pass_list};
+pub use process::{on_crash, set_flags, version};
+pub use value::{Type, Value};
+
+/// The readable form of a mangled name; any other name as it is.
+pub fn demangle(symbol: &str) -> String {
+    // SAFETY: the pointer and length describe `symbol`, and the result is a fresh message.
+    unsafe { take_message(ffi::OclDemangle(symbol.as_ptr().cast(), symbol.len())) }
+        .unwrap_or_default()
+}
+
+/// # Safety
+/// `start` is null, or points to `length` bytes that live for `'a`.
+unsafe fn text<'a>(start: *const c_char, length: usize) -> Cow<'a, str> {
+    if start.is_null() {
+        return Cow::Borrowed("");
+    }
+    // SAFETY: promised by the caller.
+    String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(start.cast(), length) })
+}
+
+/// # Safety
+/// `message` is null, or a C string from `malloc` that nothing else frees.
+unsafe fn take_message(message: *mut c_char) -> Option<String> {
+    // SAFETY: promised by the caller.
+    (!message.is_null()).then(|| unsafe {
+        let copy = CStr::from_ptr(message).to_string_lossy().into_owned();
+        LLVMDisposeMessage(message);
+        copy
+    })
+}
+
+/// Gathers the values that a shim function reports through a callback.
+fn collect_values<'ctx>(report: impl FnOnce(ffi::ValueSink, *mut c_void)) -> Vec<Value<'ctx>> {
+    extern "C" fn push(values: *mut c_void, value: LLVMValueRef) {
+        // SAFETY: `values` is the vector below, and the shim reports live values.
+        unsafe { (*values.cast::<Vec<Value>>()).extend(Value::from_raw(value)) }
+    }
+    let mut values = Vec::new();
+    report(push, (&raw mut values).cast());
+    values
+}

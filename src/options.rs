@@ -1,0 +1,64 @@
+//! What to do with a module.
+
+use std::path::PathBuf;
+
+use crate::Target;
+
+/// Settings for [`compile_source`](crate::compile_source), [`lower`](crate::lower) and
+/// [`emit`](crate::emit). Start from `Options::default()`, which does nothing to a module.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Run this target's whole pipeline.
+    pub target: Option<Target>,
+    /// Run these passes, in `opt`'s syntax, before the target's.
+    pub passes: Option<String>,
+    /// Keep only these kernels; all of them if empty.
+    pub kernels: Vec<String>,
+    /// Use this triple in place of the module's.
+    pub triple: Option<String>,
+    /// The processor. By default the one that the module names, or else the target's usual one.
+    pub cpu: Option<String>,
+    /// With a target the default is `O2`. With neither target nor passes, run LLVM's optimiser.
+    pub level: Option<Level>,
+    /// Verify the module after every pass. LLVM treats a failure as fatal.
+    pub verify_each: bool,
+    /// The folder that holds libclc's bitcode.
+    pub libclc: PathBuf,
+    /// R600: the resource slot of the first read-only image.
+    pub r600_texture_base: u32,
+}
+
+/// An optimisation level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Level {
+    O0,
+    O1,
+    O2,
+    O3,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            target: None,
+            passes: None,
+            kernels: Vec::new(),
+            triple: None,
+            cpu: None,
+            level: None,
+            verify_each: false,
+            libclc: "/usr/lib/clc".into(),
+            r600_texture_base: 2,
+        }
+    }
+}
+
+impl Level {
+    /// LLVM's own pipeline for this level.
+    pub(crate) fn pipeline(self) -> String {
+        format!("default<{self:?}>")
+    }
+}

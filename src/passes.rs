@@ -1,0 +1,67 @@
+//! The one table of passes, and of the targets that they add up to.
+
+use inkwell::module::Module;
+
+use crate::diagnostic::Result;
+use crate::session::Session;
+use crate::target::{Backend, r600};
+use crate::transform::{flatten, internalize, resolve};
+
+pub const BACKENDS: &[Backend] = &[r600::BACKEND];
+
+pub struct Pass {
+    pub name: &'static str,
+    /// The words that may follow the name, as in `name<first;second>`.
+    pub parameters: &'static [&'static str],
+    pub summary: &'static str,
+    /// An error stops the pipeline. One that concerns a single kernel goes to the session instead.
+    pub run: fn(&Module, &mut Session) -> Result<()>,
+}
+
+const fn pass(
+    name: &'static str,
+    run: fn(&Module, &mut Session) -> Result<()>,
+    summary: &'static str,
+) -> Pass {
+    Pass { name, parameters: &[], summary, run }
+}
+
+#[rustfmt::skip]
+pub const PASSES: &[Pass] = &[
+    pass("ocl-internalize", internalize::run, "make everything but the chosen kernels internal"),
+    pass("ocl-resolve-handles", resolve::run, "make each image access name one image and one sampler"),
+    pass("ocl-flatten", flatten::run, "mark every called function for inlining"),
+    pass("r600-lower-image-ops", r600::image_ops::run, "turn image built-ins into intrinsics and getters"),
+    pass("r600-lower-image-args", r600::image_args::run, "add size and format arguments; resolve the getters"),
+    pass("r600-link-builtins", r600::link_builtins, "link what is needed of libclc"),
+    pass("r600-lower-struct-args", r600::struct_args::run, "pass structs by value"),
+    pass("r600-resolve-generic", r600::resolve_generic, "give generic pointers their own address space"),
+    pass("r600-lower-atomics", r600::atomics::run, "respell increments, decrements and fences"),
+    pass("r600-anchor-tables", r600::tables::run, "tie each read of a constant table to the table"),
+    pass("r600-verify", r600::verify::run, "refuse what the back end cannot compile"),
+];
+
+/// The pass and the parameters that one element of a pipeline names.
+pub fn parse(text: &str) -> Option<(&'static Pass, Vec<String>)> {
+    let (name, parameters) = match text.split_once('<') {
+        Some((name, rest)) => (name, rest.strip_suffix('>')?),
+        None => (text, ""),
+    };
+    let pass = PASSES.iter().find(|pass| pass.name == name)?;
+    let parameters: Vec<_> = parameters.split(';').filter(|word| !word.is_empty()).collect();
+    let are_known = parameters.iter().all(|word| pass.parameters.contains(word));
+    are_known.then(|| (pass, parameters.into_iter().map(str::to_owned).collect()))
+}
+
+/// Our passes and then LLVM's, as `-print-passes` lists them.
+pub fn list() -> String {
+    let mut text = "ocl-opt module passes:\n".to_owned();
+    for Pass { name, parameters, summary, .. } in PASSES {
+        let name = match parameters.is_empty() {
+            true => name.to_string(),
+            false => format!("{name}<{}>", parameters.join(";")),
+        };
+        text += &format!("  {name:<28} {summary}\n");
+    }
+    text + &crate::llvm::builtin_pass_list()
+}

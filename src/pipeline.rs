@@ -1,0 +1,182 @@
+//! Turns [`Options`] into a pipeline, and runs it.
+
+use std::collections::HashSet;
+
+use inkwell::OptimizationLevel;
+use inkwell::attributes::AttributeLoc;
+use inkwell::module::Module;
+use inkwell::targets::TargetTriple;
+use inkwell::values::FunctionValue;
+use ocl_reflection::Reflection;
+
+use crate::analysis::kernel;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::llvm::{CustomPasses, FunctionExt, Machine, ModuleExt, Pipeline};
+use crate::options::{Level, Options};
+use crate::passes::{self, BACKENDS};
+use crate::session::Session;
+use crate::target::Backend;
+
+/// The attribute of a kernel that has been through a target's whole pipeline. Its value is the
+/// target's name.
+const LOWERED: &str = "ocl-target";
+
+/// Runs the passes and the target that `options` name.
+///
+/// The result has reflection if a pass decided where the arguments go. A module that is already
+/// lowered for the target is left alone, and has none. After an error the module may have lost
+/// kernels, and should be dropped.
+pub fn lower(module: &Module, options: &Options) -> Result<Option<Reflection>> {
+    let backend = requested_backend(options)?;
+    if let Some(triple) = &options.triple {
+        module.set_triple(&TargetTriple::create(triple));
+    }
+    let backend = match backend {
+        Some(backend) if needs_lowering(module, backend)? => Some(backend),
+        _ => None,
+    };
+    let cpu = cpu(module, options);
+    let machine = machine(module, &cpu, options, OptimizationLevel::Default)?;
+    if let Some(machine) = &machine
+        && (backend.is_some() || module.get_data_layout().as_str().is_empty())
+    {
+        module.set_data_layout(&machine.target_data().get_data_layout());
+    }
+    module.check().map_err(|faults| Diagnostic::new("the input is not valid IR").note(faults))?;
+
+    let mut runner = Runner { module, session: Session::new(options, cpu) };
+    for text in pipelines(options, backend) {
+        let (machine, verify_each) = (machine.as_ref(), options.verify_each);
+        let pipeline = Pipeline { text: &text, machine, vectorize: backend.is_none(), verify_each };
+        pipeline
+            .run(module, &mut runner)
+            .map_err(|cause| Diagnostic::new("one of LLVM's passes failed").note(cause))?
+            .map_err(|cause| {
+                Diagnostic::usage(cause)
+                    .help("-print-passes lists the passes; ours are module passes")
+            })?;
+        let mut seen = HashSet::new();
+        runner.session.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+        Error::unless_empty(std::mem::take(&mut runner.session.diagnostics))?;
+    }
+    module.check().map_err(Diagnostic::bug)?;
+
+    let kernels = kernel::functions(module);
+    if let Some(backend) = backend {
+        let mark = module.get_context().create_string_attribute(LOWERED, backend.target.name());
+        kernels.iter().for_each(|kernel| kernel.add_attribute(AttributeLoc::Function, mark));
+    }
+    let names: HashSet<_> = kernels.into_iter().map(FunctionExt::name).collect();
+    Ok(runner.session.reflection.map(|mut reflection| {
+        reflection.kernels.retain(|kernel| names.contains(&kernel.name));
+        reflection
+    }))
+}
+
+/// The user's text runs by itself, so that it can start with a function pass as in `opt`.
+fn pipelines(options: &Options, backend: Option<&Backend>) -> impl Iterator<Item = String> {
+    const SELECT: &str = "ocl-internalize,globaldce";
+    let select = !options.kernels.is_empty() && (backend.is_none() || options.passes.is_some());
+    let last = match backend {
+        Some(backend) => {
+            Some(format!("{SELECT},{}", (backend.pipeline)(options.level.unwrap_or(Level::O2))))
+        }
+        None => options.level.filter(|_| options.target.is_none()).map(Level::pipeline),
+    };
+    let user = options.passes.clone().filter(|text| !text.is_empty());
+    [select.then(|| SELECT.to_owned()), user, last].into_iter().flatten()
+}
+
+/// The back end of `options.target`, once the other options have been checked against it.
+pub fn requested_backend(options: &Options) -> Result<Option<&'static Backend>> {
+    let Some(target) = options.target else {
+        return Ok(None);
+    };
+    let backend = (BACKENDS.iter().find(|backend| backend.target == target)).ok_or_else(|| {
+        Diagnostic::usage(format!("this version of ocl-opt cannot lower for {target}"))
+    })?;
+    if let Some(triple) = options.triple.as_deref().filter(|&triple| !backend.accepts(triple)) {
+        return Err(Diagnostic::usage(format!(
+            "the triple {triple} does not go with the target {target}"
+        ))
+        .into());
+    }
+    options.cpu.as_deref().map_or(Ok(()), backend.check_cpu)?;
+    Ok(Some(backend))
+}
+
+/// The back end that code for `triple` goes to, if it is one of ours.
+pub fn backend_for(triple: &str) -> Option<&'static Backend> {
+    BACKENDS.iter().find(|backend| backend.accepts(triple))
+}
+
+/// Hands the module to `backend`, unless that was done before.
+fn needs_lowering(module: &Module, backend: &Backend) -> Result<bool> {
+    backend.check_architecture(module)?;
+    let kernels = kernel::functions(module);
+    let marks: Vec<_> = kernels.iter().map(|&kernel| string_attribute(kernel, LOWERED)).collect();
+    if let Some((kernel, target)) =
+        kernels.iter().zip(&marks).find_map(|(kernel, mark)| Some((kernel, mark.as_ref()?)))
+    {
+        if marks.iter().all(|mark| mark.as_deref() == Some(backend.target.name())) {
+            return Ok(false);
+        }
+        let error =
+            Diagnostic::new(format!("kernel '{}' is already lowered for {target}", kernel.name()));
+        return Err(error
+            .help("link modules before lowering them, and lower each only once")
+            .into());
+    }
+    module.set_triple(&TargetTriple::create(backend.triple));
+    for kernel in kernels {
+        kernel.set_call_conventions(backend.kernel_convention);
+    }
+    Ok(true)
+}
+
+pub fn cpu(module: &Module, options: &Options) -> String {
+    let named =
+        || module.get_functions().find_map(|function| string_attribute(function, "target-cpu"));
+    let usual = || backend_for(&module.triple()).map(|backend| backend.default_cpu.to_owned());
+    options.cpu.clone().or_else(named).or_else(usual).unwrap_or_default()
+}
+
+/// The machine for the module's triple, if LLVM has one.
+pub fn machine(
+    module: &Module,
+    cpu: &str,
+    options: &Options,
+    level: OptimizationLevel,
+) -> Result<Option<Machine>> {
+    let triple = module.triple();
+    let is_unknown = |cpu| Machine::new(&triple, "", level).is_some_and(|any| !any.knows_cpu(cpu));
+    match options.cpu.as_deref() {
+        Some(cpu) if is_unknown(cpu) => {
+            Err(Diagnostic::usage(format!("'{cpu}' is not a processor of {triple}")).into())
+        }
+        _ => Ok(Machine::new(&triple, cpu, level)),
+    }
+}
+
+fn string_attribute(function: FunctionValue, key: &str) -> Option<String> {
+    let attribute = function.get_string_attribute(AttributeLoc::Function, key)?;
+    Some(attribute.get_string_value().to_string_lossy().into_owned())
+}
+
+struct Runner<'a, 'ctx> {
+    module: &'a Module<'ctx>,
+    session: Session<'a>,
+}
+
+impl CustomPasses for Runner<'_, '_> {
+    fn claims(&self, text: &str) -> bool {
+        passes::parse(text).is_some()
+    }
+
+    fn run(&mut self, text: &str) -> bool {
+        let (pass, parameters) = passes::parse(text).expect("it was claimed");
+        self.session.parameters = parameters;
+        let outcome = (pass.run)(self.module, &mut self.session);
+        outcome.map_err(|error| self.session.diagnostics.extend(error.diagnostics)).is_ok()
+    }
+}

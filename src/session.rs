@@ -1,0 +1,66 @@
+//! The state that the passes of one pipeline share.
+
+use std::collections::HashSet;
+
+use inkwell::module::Module;
+use ocl_reflection::Reflection;
+
+use crate::analysis::kernel::{self, Kernel};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::llvm::FunctionExt;
+use crate::options::Options;
+
+pub struct Session<'a> {
+    pub options: &'a Options,
+    /// The processor to compile for; empty if the target has none.
+    pub cpu: String,
+    /// Filled in by the pass that decides the layout.
+    pub reflection: Option<Reflection>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The `<parameters>` of the running pass.
+    pub parameters: Vec<String>,
+    refused: HashSet<String>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(options: &'a Options, cpu: String) -> Self {
+        let (diagnostics, parameters, refused) = Default::default();
+        Self { options, cpu, reflection: None, diagnostics, parameters, refused }
+    }
+
+    /// Does `work` on each kernel, and returns the results of those for which it succeeded.
+    ///
+    /// A kernel that fails is set aside with its diagnostics and the pipeline goes on without it,
+    /// so that one run reports the faults of all kernels, whichever pass finds them.
+    pub fn for_each_kernel<'ctx, T>(
+        &mut self,
+        module: &Module<'ctx>,
+        mut work: impl FnMut(&Kernel<'ctx>) -> Result<T>,
+    ) -> Vec<T> {
+        let (mut results, mut failed) = (Vec::new(), Vec::new());
+        for (function, kernel) in kernel::find(module) {
+            let name = function.name();
+            if self.refused.contains(&name) {
+                continue;
+            }
+            match kernel.and_then(|kernel| work(&kernel)) {
+                Ok(result) => results.push(result),
+                Err(error) => {
+                    self.diagnostics.extend(error.diagnostics);
+                    failed.push(name);
+                }
+            }
+        }
+        for name in failed {
+            if let Some(function) = module.get_function(&name).filter(|f| !f.is_referenced()) {
+                function.erase();
+            }
+            self.refused.insert(name);
+        }
+        results
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.diagnostics.is_empty()
+    }
+}

@@ -1,0 +1,50 @@
+//! One folder for each back end. They never import one another.
+
+pub mod r600;
+
+use inkwell::OptimizationLevel;
+use inkwell::module::Module;
+
+use crate::Target;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::llvm::{Machine, ModuleExt};
+use crate::options::Level;
+
+/// What the pipeline and the front end need to know about a target.
+pub struct Backend {
+    pub target: Target,
+    pub triple: &'static str,
+    /// The first part of each triple that its input may have.
+    pub architectures: &'static [&'static str],
+    pub default_cpu: &'static str,
+    /// Refuses a processor that LLVM knows but the target cannot use.
+    pub check_cpu: fn(&str) -> Result<()>,
+    pub kernel_convention: u32,
+    /// The OpenCL extensions and features to enable, beyond those of images.
+    pub extensions: &'static [&'static str],
+    /// The passes that follow `ocl-internalize`.
+    pub pipeline: fn(Level) -> String,
+}
+
+impl Backend {
+    pub fn machine(&self, cpu: &str) -> Machine {
+        Machine::new(self.triple, cpu, OptimizationLevel::Default).expect("LLVM has this back end")
+    }
+
+    pub fn accepts(&self, triple: &str) -> bool {
+        self.architectures.iter().any(|&known| triple.split('-').next() == Some(known))
+    }
+
+    /// Refuses a module that is for another architecture. One that names none is accepted.
+    pub fn check_architecture(&self, module: &Module) -> Result<()> {
+        if module.triple().is_empty() || self.accepts(&module.triple()) {
+            return Ok(());
+        }
+        let message = format!("the module is for {}, not for {}", module.triple(), self.target);
+        let help = format!(
+            "give ocl-opt the .cl file with --target={}, or compile it with `clang -target {}`",
+            self.target, self.triple
+        );
+        Err(Diagnostic::new(message).help(help).into())
+    }
+}

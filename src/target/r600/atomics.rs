@@ -1,0 +1,50 @@
+//! `r600-lower-atomics`: respells the atomics and fences that the back end cannot select.
+//!
+//! ```llvm
+//! atomicrmw uinc_wrap ptr %p, i32 -1     =>     atomicrmw add ptr %p, i32 1
+//! fence acq_rel                          =>     (nothing; shared memory becomes volatile)
+//! ```
+//!
+//! libclc's `atomic_inc` and `atomic_dec` would become a compare-and-swap loop. For a fence the
+//! back end has no instruction at all, so the most it can do is keep the accesses in order.
+
+use inkwell::AtomicRMWBinOp;
+use inkwell::module::Module;
+use inkwell::values::{InstructionOpcode, InstructionValue};
+
+use super::{BACKEND, space};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::llvm::{FunctionExt, InstructionExt, Value};
+use crate::session::Session;
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    session.for_each_kernel(module, |kernel| {
+        let (fences, others): (Vec<_>, Vec<_>) = (kernel.function.instructions().into_iter())
+            .partition(|instruction| instruction.get_opcode() == InstructionOpcode::Fence);
+        for instruction in others {
+            replace_wrapping_step(instruction);
+            let space =
+                instruction.accessed_pointer().and_then(|pointer| pointer.ty().address_space());
+            if !fences.is_empty() && matches!(space, Some(space::GLOBAL | space::LOCAL)) {
+                instruction.set_volatile(true).map_err(Diagnostic::bug)?;
+            }
+        }
+        fences.into_iter().for_each(InstructionValue::erase_from_basic_block);
+        Ok(())
+    });
+    Ok(())
+}
+
+fn replace_wrapping_step(atomic: InstructionValue) {
+    let plain = match atomic.get_atomic_rmw_bin_op() {
+        Some(AtomicRMWBinOp::UIncWrap) => AtomicRMWBinOp::Add,
+        Some(AtomicRMWBinOp::UDecWrap) => AtomicRMWBinOp::Sub,
+        _ => return,
+    };
+    if let Some(bound) = atomic.operand(1).as_int().filter(|&n| n == n.get_type().const_all_ones())
+    {
+        atomic.set_atomic_operation(plain);
+        atomic.replace_operand(1, Value::of(bound.get_type().const_int(1, false)));
+    }
+}

@@ -1,0 +1,198 @@
+//! Which id each image and sampler has, and where each parameter lies.
+
+use inkwell::module::Module;
+use inkwell::targets::TargetData;
+use ocl_reflection as reflection;
+use ocl_reflection::{ArgumentKind, Binding, Content, LiteralSampler, Location};
+
+use crate::analysis::access::{Operation, SamplerRef, literal_samplers};
+use crate::analysis::kernel::{Kernel, Kind};
+use crate::diagnostic::{Error, Result};
+use crate::opencl::Access;
+
+/// RAT 0 is global memory.
+pub const RAT_BASE: u32 = 1;
+
+/// Before the parameters: the group count, the global size and the local size.
+const HEADER_BYTES: u32 = 36;
+
+/// The ids of one kernel. An id is a position in one of the lists.
+pub struct Layout {
+    /// The read-only images, as indices of arguments.
+    textures: Vec<usize>,
+    /// The write-only images.
+    surfaces: Vec<usize>,
+    /// The sampler arguments, and then the literals.
+    samplers: Vec<SamplerRef>,
+}
+
+impl Layout {
+    pub fn new(kernel: &Kernel, operations: &[Operation]) -> Self {
+        let images = |wanted| {
+            let matching = kernel.images().filter(|&(_, _, access)| access == wanted);
+            matching.map(|(argument, ..)| argument.index).collect()
+        };
+        let arguments = kernel.arguments.iter().filter(|argument| argument.kind == Kind::Sampler);
+        let samplers = (arguments.map(|argument| SamplerRef::Argument(argument.index)))
+            .chain(literal_samplers(operations).into_iter().map(SamplerRef::Literal))
+            .collect();
+        Self { textures: images(Access::ReadOnly), surfaces: images(Access::WriteOnly), samplers }
+    }
+
+    /// Textures and RATs are separate kinds of slot, so one image cannot be both.
+    pub fn check_access(kernel: &Kernel) -> Result<()> {
+        let both_ways = kernel.images().filter(|&(_, _, access)| access == Access::ReadWrite);
+        let errors = both_ways.map(|(argument, ..)| {
+            (kernel.error_in(argument, "R600 has no read_write images"))
+                .help("pass one read_only image and one write_only image, or use a buffer")
+        });
+        Error::unless_empty(errors.collect())
+    }
+
+    /// The back end would cut an id that is too large down to its field, without a word.
+    pub fn check_limits(&self, kernel: &Kernel) -> Result<()> {
+        let sampler_arguments: Vec<_> = (self.samplers.iter())
+            .map(|sampler| match *sampler {
+                SamplerRef::Argument(index) => Some(index),
+                SamplerRef::Literal(_) => None,
+            })
+            .collect();
+        let images = |indices: &[usize]| indices.iter().copied().map(Some).collect();
+        let limits: [(Vec<_>, _, _, _); 3] = [
+            (
+                images(&self.textures),
+                16,
+                "read_only images",
+                "use an image array, or split the kernel",
+            ),
+            (
+                images(&self.surfaces),
+                11,
+                "write_only images",
+                "use an image array, or split the kernel",
+            ),
+            (
+                sampler_arguments,
+                16,
+                "samplers",
+                "use fewer; each distinct literal counts, and so does reading without a sampler",
+            ),
+        ];
+        let errors = limits.into_iter().filter_map(|(arguments, limit, what, help)| {
+            let message =
+                format!("the kernel has {} {what}, but R600 has room for {limit}", arguments.len());
+            let error = match *arguments.get(limit)? {
+                Some(first_over) => kernel.error_in(&kernel.arguments[first_over], message),
+                None => kernel.error(message),
+            };
+            Some(error.help(help))
+        });
+        Error::unless_empty(errors.collect())
+    }
+
+    pub fn image_id(&self, argument: usize) -> u32 {
+        let id = |images: &[usize]| images.iter().position(|&image| image == argument);
+        id(&self.textures).or(id(&self.surfaces)).expect("read_write was refused") as u32
+    }
+
+    pub fn sampler_id(&self, sampler: SamplerRef) -> u32 {
+        self.samplers.iter().position(|&known| known == sampler).expect("all are listed") as u32
+    }
+
+    /// The reflection of `kernel`, as it is or will be with its hidden arguments.
+    pub fn describe(
+        &self,
+        module: &Module,
+        kernel: &Kernel,
+        texture_base: u32,
+    ) -> Result<reflection::Kernel> {
+        let data = super::target_data(module);
+        let mut block = ParameterBlock { count: 0, bytes: 0 };
+        let sampler_slot = |sampler| {
+            Binding::new(Content::Sampler, Location::SamplerSlot { slot: self.sampler_id(sampler) })
+        };
+        let mut described = kernel.describe(&data, |argument, kind| {
+            let (size, alignment) = size_and_alignment(kernel, argument.index, &data);
+            let mut parameter =
+                |content, size, alignment| Binding::new(content, block.place(size, alignment));
+            match kind {
+                ArgumentKind::Image { access, .. } => {
+                    let id = self.image_id(argument.index);
+                    let slot = match access {
+                        Access::ReadOnly => Binding::new(
+                            Content::Texture,
+                            Location::TextureSlot { slot: texture_base + id },
+                        ),
+                        _ => Binding::new(
+                            Content::Surface,
+                            Location::RatSlot { slot: RAT_BASE + id },
+                        ),
+                    };
+                    vec![
+                        slot,
+                        parameter(Content::Unused, size, alignment),
+                        parameter(Content::ImageSize, 12, 4),
+                        parameter(Content::ImageFormat, 8, 4),
+                    ]
+                }
+                ArgumentKind::Sampler => vec![
+                    sampler_slot(SamplerRef::Argument(argument.index)),
+                    parameter(Content::SamplerBits, size, alignment),
+                ],
+                ArgumentKind::Buffer { .. } => vec![parameter(Content::Buffer, size, alignment)],
+                ArgumentKind::Local { .. } => {
+                    vec![parameter(Content::LocalOffset, size, alignment)]
+                }
+                _ => vec![parameter(Content::Value, size, alignment)],
+            }
+        })?;
+
+        for &sampler in &self.samplers {
+            if let SamplerRef::Literal(literal) = sampler {
+                described
+                    .literal_samplers
+                    .push(LiteralSampler::new(literal, vec![sampler_slot(sampler)]));
+            }
+        }
+        // libclc reads the last two through llvm.r600.implicitarg.ptr.
+        let end = HEADER_BYTES + block.bytes.next_multiple_of(4);
+        let launch = [
+            (Content::NumGroups, 0, 12),
+            (Content::GlobalSize, 12, 12),
+            (Content::LocalSize, 24, 12),
+            (Content::WorkDim, end, 4),
+            (Content::GlobalOffset, end + 4, 12),
+        ];
+        described.launch = launch
+            .map(|(content, offset, size)| {
+                Binding::new(content, Location::Implicit { offset, size })
+            })
+            .into();
+        described.parameter_bytes = Some(end + 16);
+        Ok(described)
+    }
+}
+
+/// Places parameters as the back end does: aligned from the end of the header, not from 0.
+struct ParameterBlock {
+    count: u32,
+    bytes: u32,
+}
+
+impl ParameterBlock {
+    fn place(&mut self, size: u32, alignment: u32) -> Location {
+        let start = self.bytes.next_multiple_of(alignment);
+        self.bytes = start + size;
+        self.count += 1;
+        Location::Parameter { index: self.count - 1, offset: HEADER_BYTES + start, size }
+    }
+}
+
+/// What the argument takes up in the parameter block.
+pub fn size_and_alignment(kernel: &Kernel, argument: usize, data: &TargetData) -> (u32, u32) {
+    let argument = &kernel.arguments[argument];
+    let ty = kernel.passed_type(argument);
+    let natural = ty.as_basic().map_or(4, |ty| data.get_abi_alignment(&ty));
+    let declared = kernel.declared_alignment(argument).filter(|_| ty != argument.value.ty());
+    (ty.size(data).unwrap_or(4), declared.unwrap_or(natural))
+}

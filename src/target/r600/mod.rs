@@ -1,0 +1,103 @@
+//! AMD's Evergreen and Northern Islands GPUs. `docs/r600.md` has the host's side.
+
+pub mod atomics;
+pub mod image_args;
+pub mod image_ops;
+mod layout;
+pub mod struct_args;
+pub mod tables;
+pub mod verify;
+
+use inkwell::module::Module;
+use inkwell::targets::TargetData;
+
+use super::Backend;
+use crate::Target;
+use crate::analysis::kernel::AMDGPU_KERNEL;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::llvm::{FunctionExt, ModuleExt};
+use crate::options::Level;
+use crate::session::Session;
+use crate::transform::link;
+
+pub const BACKEND: Backend = Backend {
+    target: Target::R600,
+    triple: "r600-unknown-unknown",
+    architectures: &["r600"],
+    default_cpu: "juniper",
+    check_cpu,
+    kernel_convention: AMDGPU_KERNEL,
+    extensions: &[],
+    pipeline,
+};
+
+/// LLVM's address spaces on R600.
+mod space {
+    pub const GENERIC: u32 = 0;
+    pub const GLOBAL: u32 = 1;
+    pub const LOCAL: u32 = 3;
+    pub const CONSTANT: u32 = 4;
+}
+
+/// The processors that have typed stores, and a libclc build.
+const CPUS: [&str; 9] =
+    ["barts", "caicos", "cayman", "cedar", "cypress", "juniper", "redwood", "sumo", "turks"];
+
+fn check_cpu(cpu: &str) -> Result<()> {
+    if CPUS.contains(&cpu) {
+        return Ok(());
+    }
+    let error = Diagnostic::usage(format!("'{cpu}' is not an R600 processor that runs OpenCL"));
+    Err(error.help(format!("use Evergreen or later: {}", CPUS.join(", "))).into())
+}
+
+fn pipeline(level: Level) -> String {
+    [
+        "ocl-resolve-handles",
+        "r600-lower-image-ops",
+        "r600-lower-image-args",
+        "r600-link-builtins",
+        "ocl-flatten",
+        // Even at -O0: private memory is registers here, and there are too few for stack slots.
+        "function(sroa,simplifycfg),always-inline,globaldce,function(sroa)",
+        "r600-lower-struct-args",
+        "r600-resolve-generic",
+        "function(sroa,instsimplify,simplifycfg)",
+        &level.pipeline(),
+        // The back end cannot select many shuffles, and allocates registers badly for vectors.
+        "function(scalarizer,dce)",
+        "r600-lower-atomics",
+        "r600-anchor-tables",
+        "globaldce",
+        "r600-verify",
+    ]
+    .join(",")
+}
+
+/// The module's data layout, or the one that llc would give it.
+fn target_data(module: &Module) -> TargetData {
+    match module.get_data_layout().as_str().is_empty() {
+        true => BACKEND.machine(BACKEND.default_cpu).target_data(),
+        false => module.target_data(),
+    }
+}
+
+/// `r600-resolve-generic`: R600 has no generic address space, so each pointer must get its own.
+pub fn resolve_generic(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    session.for_each_kernel(module, |kernel| {
+        kernel.function.infer_address_spaces(space::GENERIC);
+        Ok(())
+    });
+    Ok(())
+}
+
+/// `r600-link-builtins`
+pub fn link_builtins(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    check_cpu(&session.cpu)?;
+    link::own_library(module, include_bytes!("builtins.ll"))?;
+    link::libclc(module, session, &format!("{}-r600--.bc", session.cpu))?;
+    link::set_cpu(module, &session.cpu);
+    Ok(())
+}

@@ -1,0 +1,205 @@
+//! `r600-verify`: refuses what the back end cannot compile, or would compile wrongly.
+//!
+//! The known limits get messages of their own. Then the back end itself is run, because it aborts
+//! or crashes on more than any list could hold, and because only it knows how many registers and
+//! how much local memory a kernel takes.
+
+use std::collections::HashSet;
+
+use inkwell::module::Module;
+use inkwell::targets::FileType;
+use inkwell::values::{InstructionOpcode, InstructionValue};
+
+use super::{BACKEND, space, target_data};
+use crate::analysis::kernel::{self, Kernel};
+use crate::analysis::unresolved;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
+use crate::session::Session;
+
+const MAX_REGISTERS: u32 = 128;
+const MAX_LOCAL_BYTES: u32 = 32 * 1024;
+/// The back end keeps private arrays in one lane of the registers, after the two with the ids.
+const MAX_PRIVATE_BYTES: u32 = (MAX_REGISTERS - 4) * 4;
+/// Instructions address 256 constants of 16 bytes in one buffer.
+const MAX_PARAMETER_BYTES: u32 = 4096;
+
+/// What the back end asks the driver to reserve for a kernel.
+#[derive(Clone, Copy)]
+struct Resources {
+    registers: u32,
+    local_bytes: u32,
+}
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    let names = session.for_each_kernel(module, |kernel| {
+        check_known_limits(module, kernel).map(|()| kernel.name.clone())
+    });
+    if names.is_empty() {
+        return Ok(());
+    }
+    let (bitcode, cpu) = (module.bitcode(), session.cpu.clone());
+    let together = compile(&bitcode, &cpu, &names);
+    let mut measured = together.clone().unwrap_or_default().into_iter();
+    let mut reflection = session.reflection.take();
+    let mut described = reflection.iter_mut().flat_map(|reflection| &mut reflection.kernels);
+    session.for_each_kernel(module, |kernel| {
+        let resources = match measured.next() {
+            Some(resources) => resources,
+            None => compile_alone(&bitcode, &cpu, kernel)?,
+        };
+        if let Some(described) = described.find(|described| described.name == kernel.name) {
+            described.local_bytes = Some(resources.local_bytes);
+            check_amount(
+                kernel,
+                described.parameter_bytes.unwrap_or(0),
+                MAX_PARAMETER_BYTES,
+                "bytes of parameters",
+                "pass large structs in a buffer",
+            )?;
+        }
+        check_amount(kernel, resources.registers, MAX_REGISTERS, "registers", "split the kernel")?;
+        check_amount(
+            kernel,
+            resources.local_bytes,
+            MAX_LOCAL_BYTES,
+            "bytes of local memory",
+            "use smaller tiles",
+        )
+    });
+    session.reflection = reflection;
+    match together {
+        Err(cause) if !session.has_failed() => {
+            let error =
+                Diagnostic::new("LLVM's R600 back end cannot compile these kernels together");
+            Err(error.note(cause).help("compile them one at a time with --kernel").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_amount(kernel: &Kernel, amount: u32, limit: u32, what: &str, help: &str) -> Result<()> {
+    match amount <= limit {
+        true => Ok(()),
+        false => Err(kernel
+            .error(format!("the kernel needs {amount} {what}, but R600 has room for {limit}"))
+            .help(help)
+            .into()),
+    }
+}
+
+fn check_known_limits(module: &Module, kernel: &Kernel) -> Result<()> {
+    let instructions = kernel.function.instructions();
+    let mut errors = unresolved::errors(kernel, is_printf);
+    let mut reported = HashSet::new();
+    for &instruction in &instructions {
+        if let Some((message, help)) =
+            unsupported(instruction).filter(|&fault| reported.insert(fault))
+        {
+            errors.push(kernel.error_at(instruction, message).help(help));
+        }
+    }
+    let data = target_data(module);
+    let private = instructions
+        .iter()
+        .filter_map(|slot| Type::of(slot.get_allocated_type().ok()?).size(&data));
+    let help = "use smaller arrays, index them only with constants, or move them to local memory";
+    let private = check_amount(
+        kernel,
+        private.fold(0, u32::saturating_add),
+        MAX_PRIVATE_BYTES,
+        "bytes of private memory",
+        help,
+    );
+    Error::gather([Error::unless_empty(errors), private]).map(drop)
+}
+
+fn is_printf(name: &str) -> bool {
+    name == "printf"
+}
+
+/// A cause and a remedy, if the instruction is one that R600 is known to lack.
+fn unsupported(instruction: InstructionValue) -> Option<(&'static str, &'static str)> {
+    use InstructionOpcode::*;
+    let value = instruction.value();
+    let pointer = instruction.accessed_pointer();
+    let space = pointer.and_then(|pointer| pointer.ty().address_space());
+    let double = Type::of(instruction.function().get_type().get_context().f64_type());
+    let is_double = |value: Value| value.ty().lanes().0 == double;
+    Some(match instruction.get_opcode() {
+        AtomicCmpXchg if space == Some(space::GLOBAL) && value.is_used() => (
+            "R600 has no global compare-and-swap that returns the old value",
+            "accumulate in local memory, or use an integer atomic_add and ignore its result",
+        ),
+        AtomicRMW if space == Some(space::GLOBAL) && value.is_used() => (
+            "R600 has no global atomic that returns the old value",
+            "ignore the result, or use an atomic in local memory",
+        ),
+        Call if instruction.callee().is_some_and(|callee| is_printf(&callee.name())) => {
+            ("R600 has no printf", "write the values to a buffer")
+        }
+        Store if space == Some(space::GLOBAL) && is_global_variable(pointer?) => PROGRAM_SCOPE,
+        Load if space == Some(space::GLOBAL) && is_global_variable(pointer?) => PROGRAM_SCOPE,
+        opcode if opcode == AddrSpaceCast || space == Some(space::GENERIC) => (
+            "R600 has no generic address space, and this pointer's own is not known",
+            "declare the pointer global, local or private",
+        ),
+        Load | Store | Phi | Select | BitCast | ExtractElement | InsertElement => return None,
+        _ if is_double(value) || value.operands().any(is_double) => {
+            ("R600 has no double-precision arithmetic", "use float")
+        }
+        _ => return None,
+    })
+}
+
+const PROGRAM_SCOPE: (&str, &str) = (
+    "R600 has no program-scope variables in global memory",
+    "pass a buffer, or declare the variable constant",
+);
+
+fn is_global_variable(pointer: Value) -> bool {
+    pointer.underlying_objects().into_iter().any(|object| object.as_global_variable().is_some())
+}
+
+fn compile_alone(bitcode: &[u8], cpu: &str, kernel: &Kernel) -> Result<Resources> {
+    let resources = compile(bitcode, cpu, std::slice::from_ref(&kernel.name)).map_err(|cause| {
+        let help = match cause.contains("ran out of registers") {
+            true => "R600 cannot spill; split the kernel, or try -O1, which unrolls less",
+            false => "try another -O level, or simplify the kernel",
+        };
+        kernel
+            .error("LLVM's R600 back end cannot compile this kernel")
+            .note(cause.lines().next().unwrap_or(""))
+            .help(help)
+    })?;
+    Ok(resources[0])
+}
+
+/// Runs the back end on the named kernels, and returns their resources in the module's order.
+fn compile(bitcode: &[u8], cpu: &str, names: &[String]) -> Result<Vec<Resources>, String> {
+    let names: HashSet<_> = names.iter().collect();
+    let assembly = BACKEND.machine(cpu).compile(bitcode, FileType::Assembly, |module| {
+        for function in module.get_functions().filter(|function| !names.contains(&function.name()))
+        {
+            if function.is_defined() {
+                function.delete_body();
+            }
+        }
+        module.set_named_metadata(kernel::KERNEL_LIST, &[]);
+    })?;
+    // Each kernel starts with three pairs of a register's address and its value:
+    // SQ_PGM_RESOURCES_LS, DB_SHADER_CONTROL and SQ_LDS_ALLOC.
+    let resources: Option<Vec<_>> = String::from_utf8_lossy(&assembly)
+        .split("\t.section\t.AMDGPU.config,")
+        .skip(1)
+        .map(|section| {
+            let word = |line: &str| line.strip_prefix("\t.long\t")?.parse::<u32>().ok();
+            let words: Vec<_> = section.lines().skip(1).map_while(word).collect();
+            Some(Resources { registers: words.get(1)? & 0xff, local_bytes: words.get(5)? * 4 })
+        })
+        .collect();
+    resources
+        .filter(|found| found.len() == names.len())
+        .ok_or_else(|| "its output has no configuration".to_owned())
+}

@@ -1,0 +1,11 @@
+//! Edits that several targets need.
+
+pub mod flatten;
+mod inline;
+pub mod internalize;
+pub mod link;
+pub mod literal;
+pub mod resolve;
+pub mod signature;
+mod split;
+pub mod texel;
