@@ -1,4 +1,4 @@
-//! Finds LLVM 22, compiles the C++ shim against it and links its shared library.
+//! Finds LLVM 22, links its shared library, and compiles the C++ shim and our built-ins.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -10,12 +10,15 @@ const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
 const SHIM: [&str; 3] =
     ["src/llvm/shim/edit.cpp", "src/llvm/shim/passes.cpp", "src/llvm/shim/support.cpp"];
 
+/// Our own built-in functions: the output's name, the triple and the source.
+const LIBRARIES: [(&str, &str, &str); 1] = [("r600.bc", "r600", "src/target/r600/builtins.cl")];
+
 fn main() {
     println!("cargo::rerun-if-env-changed={PREFIX_VARIABLE}");
     println!("cargo::rerun-if-changed=src/llvm/shim");
     let Some(config) = find_llvm_config() else {
         println!(
-            "cargo::error=LLVM {MAJOR} and its headers were not found. On Debian or Ubuntu run \
+            "cargo::error=LLVM {MAJOR} with its headers and clang was not found. On Debian or Ubuntu run \
              `apt-get install llvm-{MAJOR}-dev clang-{MAJOR} libclc-{MAJOR}`; elsewhere set \
              {PREFIX_VARIABLE} to the folder that holds bin/llvm-config."
         );
@@ -31,6 +34,11 @@ fn main() {
         shim.flag(flag);
     }
     shim.compile("ocl_opt_shim");
+
+    println!("cargo::rerun-if-changed=src/library");
+    for (output, triple, source) in LIBRARIES {
+        compile_library(Path::new(&ask("--bindir")), output, triple, source);
+    }
 
     let libdir = ask("--libdir");
     println!("cargo::rustc-link-search=native={libdir}");
@@ -48,8 +56,24 @@ fn find_llvm_config() -> Option<PathBuf> {
     candidates.into_iter().find(|config| {
         let version = query(config, "--version").unwrap_or_default();
         let headers = PathBuf::from(query(config, "--includedir").unwrap_or_default());
-        version.split('.').next() == Some(MAJOR) && headers.join("llvm/IR/Module.h").exists()
+        let programs = PathBuf::from(query(config, "--bindir").unwrap_or_default());
+        version.split('.').next() == Some(MAJOR)
+            && headers.join("llvm/IR/Module.h").exists()
+            && programs.join("clang").exists()
     })
+}
+
+fn compile_library(programs: &Path, output: &str, triple: &str, source: &str) {
+    println!("cargo::rerun-if-changed={source}");
+    let output = Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join(output);
+    let status = Command::new(programs.join("clang"))
+        .args(["-target", triple, "-cl-std=CL2.0", "-O2", "-Wall", "-Werror", "-c", "-emit-llvm"])
+        // With clang's built-in declarations, defining one overload would hide all the others.
+        .args(["-cl-no-stdinc", "-include", "opencl-c.h"])
+        .args(["-Xclang", "-cl-ext=+cl_khr_fp16", "-ffp-contract=off", source, "-o"])
+        .arg(output)
+        .status();
+    assert!(status.is_ok_and(|status| status.success()), "clang cannot compile {source}");
 }
 
 fn query(config: &Path, flag: &str) -> Option<String> {

@@ -119,26 +119,20 @@ fn callee_name(call: InstructionValue) -> String {
 /// The error for a handle that leads to `source`, or to nothing at all.
 pub fn unknown_origin(kernel: &Kernel, call: InstructionValue, source: Option<Value>) -> Error {
     let name = callee_name(call);
-    let loaded = source.and_then(|source| source.as_instruction()?.value().operands().next());
-    let error = match loaded
-        .filter(|g| g.as_global_variable().is_some() && g.initializer().is_none())
-    {
-        Some(global) => kernel
-            .error_at(
-                call,
-                format!("the value of sampler '{}' is not in the module", global.name()),
-            )
-            .help(
-                "clang loses a program-scope sampler in `c ? a : b`; give ocl-opt the .cl file, \
-                 or declare the samplers inside the function",
-            ),
-        None => {
-            kernel.error_at(call, format!("a handle of unknown origin is passed to {name}")).help(
-                "an image or sampler must be a kernel argument or a literal; it cannot be \
-                 uninitialised, computed, or kept in memory",
-            )
+    // Clang leaves such a sampler's global undefined, or null if it is declared in a function.
+    let address = source.and_then(|source| source.as_instruction()?.accessed_pointer());
+    let is_lost = |global: Value| global.as_global_variable().is_some_and(|g| g.is_constant());
+    let help = match address.is_some_and(is_lost) || source.is_some_and(Value::is_constant) {
+        true => {
+            "clang loses a `constant` sampler in `c ? a : b`; declare it `const` in the function"
+        }
+        false => {
+            "an image or sampler must be a kernel argument or a literal; it cannot be \
+                 uninitialised, computed, or kept in memory"
         }
     };
+    let error =
+        kernel.error_at(call, format!("a handle of unknown origin is passed to {name}")).help(help);
     error.into()
 }
 

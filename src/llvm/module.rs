@@ -15,28 +15,17 @@ use llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMDebugMetadataVersion, LLVMGetModuleDebugMetadataVersion};
 use llvm_sys::ir_reader::LLVMParseIRInContext2;
-use llvm_sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMNamedMDNodeRef};
+use llvm_sys::prelude::{LLVMDiagnosticInfoRef, LLVMNamedMDNodeRef};
 
 use super::{Metadata, Type, ffi, take_message};
 
 /// Parses text IR or bitcode, without verifying it.
 pub fn parse<'ctx>(context: &'ctx Context, ir: &[u8], name: &str) -> Result<Module<'ctx>, String> {
-    // SAFETY: the context outlives the module.
-    unsafe { parse_in(context.raw(), ir, name) }
-}
-
-/// # Safety
-/// `context` lives for `'ctx`.
-unsafe fn parse_in<'ctx>(
-    context: LLVMContextRef,
-    ir: &[u8],
-    name: &str,
-) -> Result<Module<'ctx>, String> {
     let buffer = MemoryBuffer::create_from_memory_range_copy(ir, name);
     let (mut module, mut message) = (null_mut(), null_mut());
     // SAFETY: the parser borrows the buffer, and sets either the module or a fresh message.
     unsafe {
-        match LLVMParseIRInContext2(context, buffer.as_mut_ptr(), &mut module, &mut message) {
+        match LLVMParseIRInContext2(context.raw(), buffer.as_mut_ptr(), &mut module, &mut message) {
             0 => Ok(Module::new(module)),
             _ => Err(take_message(message).unwrap_or_default()),
         }
@@ -65,8 +54,8 @@ pub trait ModuleExt<'ctx> {
     ) -> FunctionValue<'ctx>;
     /// The declaration of an intrinsic. Panics if LLVM has none of that name.
     fn intrinsic(&self, name: &str, overloads: &[BasicTypeEnum<'ctx>]) -> FunctionValue<'ctx>;
-    /// Links in, as internal functions, what the module needs of a library in bitcode or text.
-    /// Bitcode is read lazily.
+    /// Links in, as internal functions, what the module needs of a library in bitcode. The
+    /// rest of it is never read.
     fn link_needed(&self, library: &[u8]) -> Result<(), String>;
 }
 
@@ -166,19 +155,12 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
         let outcome = catch_errors(context, || {
             // SAFETY: the lazy reader takes the buffer over, and the linker takes the library.
             unsafe {
-                let library = if library.starts_with(b"BC") {
-                    let (start, length) = (library.as_ptr().cast(), library.len());
-                    let name = c"library".as_ptr();
-                    let buffer = LLVMCreateMemoryBufferWithMemoryRange(start, length, name, 0);
-                    let mut lazy = null_mut();
-                    if LLVMGetBitcodeModuleInContext2(context.raw(), buffer, &mut lazy) != 0 {
-                        return Err("the bitcode cannot be read".to_owned());
-                    }
-                    lazy
-                } else {
-                    let parsed = parse_in(context.raw(), library, "library")?;
-                    std::mem::ManuallyDrop::new(parsed).as_mut_ptr()
-                };
+                let (start, length) = (library.as_ptr().cast(), library.len());
+                let buffer = LLVMCreateMemoryBufferWithMemoryRange(start, length, c"".as_ptr(), 0);
+                let mut library = null_mut();
+                if LLVMGetBitcodeModuleInContext2(context.raw(), buffer, &mut library) != 0 {
+                    return Err("the bitcode cannot be read".to_owned());
+                }
                 LLVMSetTarget(library, LLVMGetTarget(self.as_mut_ptr()));
                 LLVMSetDataLayout(library, LLVMGetDataLayoutStr(self.as_mut_ptr()));
                 match ffi::OclLinkNeeded(self.as_mut_ptr(), library) {

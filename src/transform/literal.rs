@@ -1,9 +1,10 @@
 //! Literal samplers as clang spells them.
 
+use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::Builder;
 use inkwell::module::Module;
 
-use crate::llvm::{BuilderExt, FunctionExt, ModuleExt, Type, Value};
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::opencl::SAMPLER_INITIALIZER;
 
 /// A sampler of type `ty` with the given bits; none if the module spells samplers another way.
@@ -16,4 +17,24 @@ pub fn make_sampler<'ctx>(
     let initializer = module.declare(SAMPLER_INITIALIZER, ty, &[bits.ty()]);
     let takes_bits = initializer.parameters().into_iter().map(Value::ty).eq([bits.ty()]);
     (takes_bits && initializer.return_type() == ty).then(|| builder.call(initializer, &[bits]))
+}
+
+/// Erases the literals that nothing uses, and lets the optimiser erase those that lose their uses
+/// later. Clang does not say that making one has no effect.
+pub fn erase_unused(module: &Module) {
+    let Some(initializer) = module.get_function(SAMPLER_INITIALIZER) else {
+        return;
+    };
+    for call in initializer.call_sites().into_iter().filter(|call| !call.value().is_used()) {
+        call.erase_from_basic_block();
+    }
+    if !initializer.is_referenced() {
+        return initializer.erase();
+    }
+    // For `memory`, 0 is `none`.
+    for name in ["memory", "nounwind", "willreturn"] {
+        let attribute =
+            module.get_context().create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
+        initializer.add_attribute(AttributeLoc::Function, attribute);
+    }
 }

@@ -45,10 +45,15 @@ fn render(diagnostic: &Diagnostic) -> String {
             None => group.element(Origin::path(name).line(position.line as usize)),
         };
     }
-    for (level, text) in [(Level::NOTE, &diagnostic.note), (Level::HELP, &diagnostic.help)] {
-        group = group.elements(text.as_deref().map(|text| level.message(text)));
+    // A tool's own report keeps its form, so that editors can follow its file names.
+    let (report, note) = match diagnostic.note.as_deref() {
+        Some(report) if report.contains('\n') => (format!("{report}\n"), None),
+        note => (String::new(), note),
+    };
+    for (level, text) in [(Level::NOTE, note), (Level::HELP, diagnostic.help.as_deref())] {
+        group = group.elements(text.map(|text| level.message(text)));
     }
-    Renderer::styled().render(&[group])
+    report + &Renderer::styled().render(&[group])
 }
 
 /// The word at the position; or, in a declaration, the name of the argument or the kernel.

@@ -72,6 +72,7 @@ LLVMErrorRef OclRunPipeline(LLVMModuleRef M, LLVMTargetMachineRef Machine,
                             bool VerifyEach) {
   PipelineTuningOptions Tuning;
   Tuning.LoopVectorization = Tuning.LoopInterleaving = Vectorize;
+  StringSet<> Names; // Callbacks borrows them, and outlives some passes.
   PassInstrumentationCallbacks Callbacks;
   PassBuilder Builder(reinterpret_cast<TargetMachine *>(Machine), Tuning,
                       std::nullopt, &Callbacks);
@@ -90,7 +91,8 @@ LLVMErrorRef OclRunPipeline(LLVMModuleRef M, LLVMTargetMachineRef Machine,
             !Hooks->Claims(Hooks->Data, Name.data(), Name.size()))
           return false;
         auto Pass = std::make_unique<RustPass>(*Hooks, Name, Halted);
-        Callbacks.addClassToPassName(Pass->name(), Pass->name());
+        StringRef Kept = Names.insert(Pass->name()).first->getKey();
+        Callbacks.addClassToPassName(Kept, Kept);
         Passes.addPass<ModulePassManager>(Holder(std::move(Pass)));
         return true;
       });
@@ -99,6 +101,7 @@ LLVMErrorRef OclRunPipeline(LLVMModuleRef M, LLVMTargetMachineRef Machine,
   if (Error E = Builder.parsePassPipeline(Passes, StringRef(Text, Length)))
     return wrap(std::move(E));
   Passes.run(*unwrap(M), Managers.Modules);
+  Standard.getTimePasses().print();
   return nullptr;
 }
 

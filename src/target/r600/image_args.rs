@@ -20,8 +20,9 @@ use crate::analysis::access::{self, Operation};
 use crate::analysis::kernel::{self, KERNEL_LIST, Kernel, Kind};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::{FunctionExt, InstructionExt, Metadata, ModuleExt, Type, Value};
-use crate::opencl::{Builtin, Getter, SAMPLER_INITIALIZER};
+use crate::opencl::{Builtin, Getter};
 use crate::session::Session;
+use crate::transform::literal;
 use crate::transform::resolve::resolve_handles;
 use crate::transform::signature::{self, Parameter};
 
@@ -46,6 +47,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     reflection.kernels = kernels;
     session.reflection = Some(reflection);
 
+    literal::erase_unused(module);
     protect_from_llc(module);
     match session.has_failed() {
         true => Ok(()),
@@ -87,14 +89,12 @@ fn lower<'ctx>(
     let resolve = |values: &[Value<'ctx>]| {
         let id = |id: u32| Value::of(module.get_context().i32_type().const_int(id.into(), false));
         for getter @ &Operation { call, builtin, sampler, .. } in &getters {
-            let handle = call.operand(0);
             call.replace_with(match (builtin, sampler) {
                 (_, Some(sampler)) => id(layout.sampler_id(sampler)),
                 (Builtin::Getter(Getter::ImageSize), _) => values[positions[getter.image()] + 1],
                 (Builtin::Getter(Getter::ImageFormat), _) => values[positions[getter.image()] + 2],
                 _ => id(layout.image_id(getter.image())),
             });
-            erase_unused_literal(handle);
         }
         Ok(())
     };
@@ -132,17 +132,6 @@ fn has_hidden_arguments<'ctx>(
     }
     let error = kernel.error("its hidden size and format arguments do not match its images");
     Err(error.help("lower the module again from its source").into())
-}
-
-/// Clang's initialiser is not marked pure, so no optimisation would remove it.
-fn erase_unused_literal(sampler: Value) {
-    let literal = sampler.as_instruction().filter(|call| {
-        !sampler.is_used()
-            && call.callee().is_some_and(|callee| callee.name() == SAMPLER_INITIALIZER)
-    });
-    if let Some(call) = literal {
-        call.erase_from_basic_block();
-    }
 }
 
 /// llc still runs the original of this pass on each node that has exactly six operands. It would

@@ -4,8 +4,9 @@ pub mod atomics;
 pub mod image_args;
 pub mod image_ops;
 mod layout;
-pub mod struct_args;
 pub mod tables;
+pub mod value_args;
+pub mod vectors;
 pub mod verify;
 
 use inkwell::module::Module;
@@ -37,6 +38,7 @@ mod space {
     pub const GLOBAL: u32 = 1;
     pub const LOCAL: u32 = 3;
     pub const CONSTANT: u32 = 4;
+    pub const PRIVATE: u32 = 5;
 }
 
 /// The processors that have typed stores, and a libclc build.
@@ -60,12 +62,13 @@ fn pipeline(level: Level) -> String {
         "ocl-flatten",
         // Even at -O0: private memory is registers here, and there are too few for stack slots.
         "function(sroa,simplifycfg),always-inline,globaldce,function(sroa)",
-        "r600-lower-struct-args",
+        "r600-lower-value-args",
         "r600-resolve-generic",
         "function(sroa,instsimplify,simplifycfg)",
         &level.pipeline(),
         // The back end cannot select many shuffles, and allocates registers badly for vectors.
-        "function(scalarizer,dce)",
+        "r600-split-vectors",
+        "function(scalarizer,instsimplify,dce)",
         "r600-lower-atomics",
         "r600-anchor-tables",
         "globaldce",
@@ -96,7 +99,7 @@ pub fn resolve_generic(module: &Module, session: &mut Session) -> Result<()> {
 pub fn link_builtins(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
     check_cpu(&session.cpu)?;
-    link::own_library(module, include_bytes!("builtins.ll"))?;
+    link::own_library(module, include_bytes!(concat!(env!("OUT_DIR"), "/r600.bc")))?;
     link::libclc(module, session, &format!("{}-r600--.bc", session.cpu))?;
     link::set_cpu(module, &session.cpu);
     Ok(())

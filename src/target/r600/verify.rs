@@ -6,6 +6,7 @@
 
 use std::collections::HashSet;
 
+use inkwell::AtomicOrdering;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 use inkwell::values::{InstructionOpcode, InstructionValue};
@@ -125,19 +126,32 @@ fn unsupported(instruction: InstructionValue) -> Option<(&'static str, &'static 
     let value = instruction.value();
     let pointer = instruction.accessed_pointer();
     let space = pointer.and_then(|pointer| pointer.ty().address_space());
+    let is_atomic = !matches!(instruction.get_atomic_ordering(), Ok(AtomicOrdering::NotAtomic));
     let double = Type::of(instruction.function().get_type().get_context().f64_type());
     let is_double = |value: Value| value.ty().lanes().0 == double;
     Some(match instruction.get_opcode() {
-        AtomicCmpXchg if space == Some(space::GLOBAL) && value.is_used() => (
-            "R600 has no global compare-and-swap that returns the old value",
-            "accumulate in local memory, or use an integer atomic_add and ignore its result",
-        ),
-        AtomicRMW if space == Some(space::GLOBAL) && value.is_used() => (
-            "R600 has no global atomic that returns the old value",
-            "ignore the result, or use an atomic in local memory",
-        ),
+        AtomicCmpXchg | AtomicRMW | Load
+            if space == Some(space::GLOBAL) && is_atomic && value.is_used() =>
+        {
+            (
+                "R600 has no global compare-and-swap, or any global atomic that returns a value",
+                "use atomics in local memory, or ignore the result",
+            )
+        }
         Call if instruction.callee().is_some_and(|callee| is_printf(&callee.name())) => {
             ("R600 has no printf", "write the values to a buffer")
+        }
+        Call if has_bad_slot(instruction, "llvm.r600.rat.store.typed", 2, 12) => (
+            "R600 needs a constant RAT id below 12",
+            "write with write_image* and let ocl-opt choose the id",
+        ),
+        Call if has_bad_slot(instruction, "llvm.r600.tex", 4, 176)
+            || has_bad_slot(instruction, "llvm.r600.tex", 5, 18) =>
+        {
+            (
+                "R600 needs a constant resource id below 176 and a constant sampler id below 18",
+                "read with read_image* and let ocl-opt choose the ids",
+            )
         }
         Store if space == Some(space::GLOBAL) && is_global_variable(pointer?) => PROGRAM_SCOPE,
         Load if space == Some(space::GLOBAL) && is_global_variable(pointer?) => PROGRAM_SCOPE,
@@ -151,6 +165,12 @@ fn unsupported(instruction: InstructionValue) -> Option<(&'static str, &'static 
         }
         _ => return None,
     })
+}
+
+/// For intrinsics that the input already had. An id that is too large would wrap silently.
+fn has_bad_slot(call: InstructionValue, intrinsic: &str, operand: usize, count: u64) -> bool {
+    call.callee().is_some_and(|callee| callee.name() == intrinsic)
+        && call.operand(operand).as_constant_int().is_none_or(|slot| slot >= count)
 }
 
 const PROGRAM_SCOPE: (&str, &str) = (
@@ -170,10 +190,16 @@ fn compile_alone(bitcode: &[u8], cpu: &str, kernel: &Kernel) -> Result<Resources
         };
         kernel
             .error("LLVM's R600 back end cannot compile this kernel")
-            .note(cause.lines().next().unwrap_or(""))
+            .note(without_addresses(&cause))
             .help(help)
     })?;
     Ok(resources[0])
+}
+
+/// The first line of the back end's complaint, without the node addresses that differ each run.
+fn without_addresses(cause: &str) -> String {
+    let words = cause.lines().next().unwrap_or("").split(' ');
+    words.filter(|word| !word.starts_with("0x")).collect::<Vec<_>>().join(" ")
 }
 
 /// Runs the back end on the named kernels, and returns their resources in the module's order.

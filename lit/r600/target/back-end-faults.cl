@@ -1,0 +1,73 @@
+// Ordinary code that the back end alone miscompiles or aborts on.
+// RUN: ocl-opt --target=r600 -S %s -o %t.ll
+// RUN: FileCheck %s < %t.ll
+// RUN: %llc-r600 < %t.ll | FileCheck %s --check-prefix=ASM
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+typedef struct { int a, b, c; } Triple;
+
+// The field is read from the parameter block, not through a pointer.
+// CHECK-LABEL: @by_value(ptr {{.*}} %out, [3 x i32] %triple, [1 x i16] %h)
+// ASM-LABEL: by_value:
+// ASM-NOT: #1
+// ASM: KC0[3].X
+// ASM-NOT: #1
+// ASM: func_end
+kernel void by_value(global int *out, Triple triple, half h) { *out = triple.c + (int)h; }
+
+constant int odd[] = {1, 3, 5, 7, 11}, even[] = {2, 4, 6, 8, 12};
+
+// Tables are in buffer 2, arguments in buffer 1.
+// CHECK-LABEL: @table_in_loop(
+// CHECK: [[OFFSET:%.+]] = call i32 @llvm.annotation
+// CHECK: getelementptr i8, ptr addrspace(4) @odd, i32 [[OFFSET]]
+// ASM-LABEL: table_in_loop:
+// ASM: VTX_READ_32 {{.*}} #2
+kernel void table_in_loop(global int *out, int count) {
+  int sum = 0;
+  for (int i = 0; i < count; ++i)
+    sum = 3 * sum + odd[i];
+  *out = sum;
+}
+
+// CHECK-LABEL: @table_chosen(
+// CHECK: @llvm.annotation
+// ASM-LABEL: table_chosen:
+// ASM-DAG: VTX_READ_32 {{.*}} #2
+// ASM-DAG: VTX_READ_32 {{.*}} #1
+kernel void table_chosen(global int *out, int i, constant int *argument) {
+  *out = (i > 2 ? odd : even)[i] + argument[i];
+}
+
+// CHECK-LABEL: @two_lanes(
+// CHECK-NOT: load <2 x
+// CHECK: ret void
+// ASM-LABEL: two_lanes:
+// ASM-COUNT-2: TEX_SAMPLE
+kernel void two_lanes(read_only image2d_t a, float2 at, global float2 *more, global float4 *out) {
+  const sampler_t s = CLK_FILTER_LINEAR;
+  *out = read_imagef(a, s, at) + read_imagef(a, s, *more);
+}
+
+// CHECK-LABEL: @counters(
+// CHECK: store volatile i32 0, ptr addrspace(3)
+// CHECK-NOT: fence
+// CHECK: atomicrmw {{.*}}add ptr addrspace(1) %total, i32 1
+// CHECK: atomicrmw {{.*}}sub ptr addrspace(3) %tile, i32 1
+// ASM-LABEL: counters:
+// ASM: ATOMIC_ADD
+// ASM: LDS_SUB
+kernel void counters(global int *total, local int *tile) {
+  tile[1] = 0;
+  mem_fence(CLK_LOCAL_MEM_FENCE);
+  atomic_inc(total);
+  atomic_dec(tile);
+}
+
+// CHECK-LABEL: @half_maths(
+// CHECK: @llvm.sqrt.f{{16|32}}
+// ASM-LABEL: half_maths:
+// ASM: FLT16_TO_FLT32
+kernel void half_maths(global half4 *h, global float4 *out) { *out = convert_float4(sqrt(*h)); }
+
+// CHECK: attributes #0 = {{.*}} noimplicitfloat {{.*}}"amdgpu-promote-alloca-to-vector-max-regs"="0"

@@ -1,0 +1,20 @@
+// OpenCL 2.0's work-item functions, from those of 1.2. Work-groups are always uniform here.
+
+#define BUILTIN __attribute__((overloadable))
+
+BUILTIN size_t get_enqueued_local_size(uint axis) { return get_local_size(axis); }
+
+BUILTIN size_t get_local_linear_id(void) {
+  return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
+         get_local_id(0);
+}
+
+BUILTIN size_t get_global_linear_id(void) {
+  size_t id = 0;
+  for (int axis = 2; axis >= 0; --axis)
+    id = id * get_global_size(axis) + get_global_id(axis) - get_global_offset(axis);
+  return id;
+}
+
+BUILTIN void work_group_barrier(cl_mem_fence_flags flags) { barrier(flags); }
+BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) { barrier(flags); }

@@ -1,0 +1,64 @@
+//! Compiles every kernel of darktable, and gives the result to the target's own tools.
+
+mod support;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use ocl_opt::inkwell::context::Context;
+use ocl_opt::reflection::Reflection;
+use ocl_opt::{Error, Format, Options, Source, Target};
+use support::{llvm, pipe};
+
+static FILES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("darktable");
+    pipe(Command::new("scripts/get-corpus").arg(&folder), b"");
+    let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|file| file.extension().is_some_and(|end| end == "cl")).collect()
+});
+
+fn lower(
+    file: &Path,
+    target: Target,
+    kernels: Vec<String>,
+) -> Result<(Vec<u8>, Reflection), Error> {
+    let mut options = Options::default();
+    options.target = Some(target);
+    options.kernels = kernels;
+    let context = Context::create();
+    let (module, _) = ocl_opt::compile_source(&context, &Source::new(file), &options)?;
+    let reflection = ocl_opt::lower(&module, &options)?.unwrap();
+    Ok((ocl_opt::emit(&module, Format::Bitcode, &options)?, reflection))
+}
+
+fn kernel_names(file: &Path) -> Vec<String> {
+    let flags = ["-target", "spir64", "-cl-std=CL1.2", "-w", "-S", "-emit-llvm", "-o", "-"];
+    let ir =
+        pipe(llvm("clang").args(flags).args(["-Xclang", "-disable-llvm-passes"]).arg(file), b"");
+    let names =
+        ir.lines().filter_map(|line| line.split_once("spir_kernel void @")?.1.split('(').next());
+    names.map(str::to_owned).collect()
+}
+
+#[test]
+fn r600_refuses_only_global_compare_and_swap() {
+    let (mut compiled, mut refused) = (0, Vec::new());
+    for file in FILES.iter() {
+        let mut names = kernel_names(file);
+        let (bitcode, reflection) = lower(file, Target::R600, Vec::new()).unwrap_or_else(|error| {
+            for diagnostic in error.diagnostics {
+                assert!(diagnostic.message.contains("global compare-and-swap"), "{diagnostic}");
+                refused.extend(diagnostic.kernel);
+            }
+            names.retain(|name| !refused.contains(name));
+            lower(file, Target::R600, names.clone()).unwrap()
+        });
+        let assembly = pipe(llvm("llc").arg("-mcpu=juniper"), &bitcode);
+        assert!(reflection.kernels.iter().map(|kernel| &kernel.name).eq(&names));
+        assert!(names.iter().all(|name| assembly.contains(&format!("\n{name}:"))));
+        compiled += names.len();
+    }
+    println!("r600: {compiled} kernels compiled; refused {refused:?}");
+    assert!(compiled > 250 && refused.len() <= 2);
+}
