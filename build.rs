@@ -7,11 +7,18 @@ use std::process::Command;
 const MAJOR: &str = "22";
 /// The variable that llvm-sys reads, so that both see the same installation.
 const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
-const SHIM: [&str; 3] =
-    ["src/llvm/shim/edit.cpp", "src/llvm/shim/passes.cpp", "src/llvm/shim/support.cpp"];
+const SHIM: &[&str] = &[
+    "src/llvm/shim/address_spaces.cpp",
+    "src/llvm/shim/edit.cpp",
+    "src/llvm/shim/passes.cpp",
+    "src/llvm/shim/support.cpp",
+];
 
 /// Our own built-in functions: the output's name, the triple and the source.
-const LIBRARIES: [(&str, &str, &str); 1] = [("r600.bc", "r600", "src/target/r600/builtins.cl")];
+const LIBRARIES: [(&str, &str, &str); 2] = [
+    ("r600.bc", "r600", "src/target/r600/builtins.cl"),
+    ("nvptx.bc", "nvptx64", "src/target/nvptx/builtins.cl"),
+];
 
 fn main() {
     println!("cargo::rerun-if-env-changed={PREFIX_VARIABLE}");
@@ -70,7 +77,8 @@ fn compile_library(programs: &Path, output: &str, triple: &str, source: &str) {
         .args(["-target", triple, "-cl-std=CL2.0", "-O2", "-Wall", "-Werror", "-c", "-emit-llvm"])
         // With clang's built-in declarations, defining one overload would hide all the others.
         .args(["-cl-no-stdinc", "-include", "opencl-c.h"])
-        .args(["-Xclang", "-cl-ext=+cl_khr_fp16", "-ffp-contract=off", source, "-o"])
+        .args(["-Xclang", "-cl-ext=+cl_khr_fp16", "-ffp-contract=off"])
+        .args(["-cl-fp32-correctly-rounded-divide-sqrt", source, "-o"])
         .arg(output)
         .status();
     assert!(status.is_ok_and(|status| status.success()), "clang cannot compile {source}");

@@ -64,6 +64,14 @@ impl Diagnostic {
             .help("this is a bug in ocl-opt; please report it with the input")
     }
 
+    /// Sets the file, line and column.
+    pub(crate) fn at(self, position: Option<(String, u32, u32)>) -> Self {
+        Self {
+            position: position.map(|(file, line, column)| Position { file, line, column }),
+            ..self
+        }
+    }
+
     pub(crate) fn note(self, note: impl fmt::Display) -> Self {
         Self { note: Some(note.to_string().trim_end().to_owned()), ..self }
     }

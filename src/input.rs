@@ -100,12 +100,9 @@ fn clang_command(source: &Source, options: &Options) -> Result<Command> {
     clang.arg(format!("-{:?}", options.level.unwrap_or(Level::O2)));
     if let Some(backend) = backend {
         let cpu = options.cpu.as_deref().unwrap_or(backend.default_cpu);
-        clang.args(
-            (!cpu.is_empty())
-                .then(|| ["-Xclang", "-target-cpu", "-Xclang", cpu])
-                .into_iter()
-                .flatten(),
-        );
+        if !cpu.is_empty() {
+            clang.args(["-Xclang", "-target-cpu", "-Xclang", cpu]);
+        }
     }
     let extensions =
         IMAGE_EXTENSIONS.iter().chain(backend.map_or(&[][..], |backend| backend.extensions));

@@ -4,10 +4,10 @@ use inkwell::module::Module;
 
 use crate::diagnostic::Result;
 use crate::session::Session;
-use crate::target::{Backend, r600};
-use crate::transform::{flatten, internalize, resolve};
+use crate::target::{Backend, nvptx, r600};
+use crate::transform::{flatten, internalize, resolve, twins};
 
-pub const BACKENDS: &[Backend] = &[r600::BACKEND];
+pub const BACKENDS: &[Backend] = &[r600::BACKEND, nvptx::NVCL, nvptx::CUDA];
 
 pub struct Pass {
     pub name: &'static str,
@@ -30,6 +30,7 @@ const fn pass(
 pub const PASSES: &[Pass] = &[
     pass("ocl-internalize", internalize::run, "make everything but the chosen kernels internal"),
     pass("ocl-resolve-handles", resolve::run, "make each image access name one image and one sampler"),
+    pass("ocl-inline-twins", twins::run, "give each kernel its own body"),
     pass("ocl-flatten", flatten::run, "mark every called function for inlining"),
     pass("r600-lower-image-ops", r600::image_ops::run, "turn image built-ins into intrinsics and getters"),
     pass("r600-lower-image-args", r600::image_args::run, "add size and format arguments; resolve the getters"),
@@ -40,6 +41,14 @@ pub const PASSES: &[Pass] = &[
     pass("r600-lower-atomics", r600::atomics::run, "respell increments, decrements and fences"),
     pass("r600-anchor-tables", r600::tables::run, "tie each read of a constant table to the table"),
     pass("r600-verify", r600::verify::run, "refuse what the back end cannot compile"),
+    pass("nvptx-image-optimizer", nvptx::istypep::run, "fold llvm.nvvm.istypep.* and remove the dead code"),
+    pass("nvptx-reduce-debug-info", nvptx::reduce_debug_info, "keep only source positions"),
+    pass("nvcl-lower-images", nvptx::images::run_nvcl, "lower images to annotated handles"),
+    pass("cuda-lower-images", nvptx::images::run_cuda, "lower images to texture and surface objects"),
+    pass("nvptx-lower-printf", nvptx::printf::run, "turn printf into vprintf"),
+    pass("nvptx-link-builtins", nvptx::maths::link_builtins, "link what is needed of libclc, and close its gaps"),
+    pass("cuda-globalize-constants", nvptx::globalize_constants, "move constant memory to global memory"),
+    pass("nvptx-verify", nvptx::verify::run, "refuse what llc or ptxas cannot compile"),
 ];
 
 /// The pass and the parameters that one element of a pipeline names.

@@ -62,3 +62,32 @@ fn r600_refuses_only_global_compare_and_swap() {
     println!("r600: {compiled} kernels compiled; refused {refused:?}");
     assert!(compiled > 250 && refused.len() <= 2);
 }
+
+fn all_kernels_pass_ptxas(target: Target) {
+    let scratch = tempfile::tempdir().unwrap();
+    let ptx = scratch.path().join("kernels.ptx");
+    let mut compiled = 0;
+    for file in FILES.iter() {
+        let (bitcode, reflection) = lower(file, target, Vec::new()).unwrap();
+        let assembly = pipe(llvm("llc").arg("-mcpu=sm_75"), &bitcode);
+        let names = kernel_names(file);
+        assert!(reflection.kernels.iter().map(|kernel| &kernel.name).eq(&names));
+        assert!(names.iter().all(|name| assembly.contains(&format!(".entry {name}("))));
+        std::fs::write(&ptx, assembly).unwrap();
+        let mut ptxas = Command::new("target/tools/ptxas/nvidia/cuda_nvcc/bin/ptxas");
+        pipe(ptxas.args(["-arch=sm_75", "-O0", "-o", "/dev/null"]).arg(&ptx), b"");
+        compiled += names.len();
+    }
+    println!("{target}: {compiled} kernels assembled");
+    assert!(compiled > 250);
+}
+
+#[test]
+fn cuda_takes_all() {
+    all_kernels_pass_ptxas(Target::Cuda);
+}
+
+#[test]
+fn nvcl_takes_all() {
+    all_kernels_pass_ptxas(Target::Nvcl);
+}

@@ -67,7 +67,12 @@ impl<'ctx> Annotations<'ctx> {
             };
             found.extend(operands[1..].chunks_exact(2).filter_map(|pair| {
                 let (key, number) = (pair[0].as_str()?, pair[1].as_u32()?);
-                let annotation = Annotation::ALL.into_iter().find(|known| known.key() == key)?;
+                let annotation = match &*key {
+                    // The keys for global variables.
+                    "texture" => Annotation::Image(Access::ReadOnly),
+                    "surface" => Annotation::Image(Access::ReadWrite),
+                    key => Annotation::ALL.into_iter().find(|known| known.key() == key)?,
+                };
                 let handle = match subject.as_function() {
                     Some(function) => *function.parameters().get(number as usize)?,
                     None => subject,

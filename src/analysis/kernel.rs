@@ -9,7 +9,7 @@ use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::dialect::{self, Annotations};
-use crate::diagnostic::{Diagnostic, Position, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{FunctionExt, InstructionExt, Metadata, ModuleExt, Value};
 use crate::opencl::{Access, ImageType};
 
@@ -124,16 +124,28 @@ impl<'ctx> Kernel<'ctx> {
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        let position = self.function.position();
-        Diagnostic {
-            kernel: Some(self.name.clone()),
-            position: position.map(|(file, line)| Position { file, line, column: 0 }),
-            ..Diagnostic::new(message)
-        }
+        let position = self.function.position().map(|(file, line)| (file, line, 0));
+        Diagnostic { kernel: Some(self.name.clone()), ..Diagnostic::new(message).at(position) }
     }
 
     pub fn error_in(&self, argument: &Argument, message: impl Into<String>) -> Diagnostic {
         Diagnostic { argument: Some(argument.name.clone()), ..self.error(message) }
+    }
+
+    /// Refuses a kernel that needs more of `what` than the target has room for.
+    pub fn check_amount(
+        &self,
+        amount: u32,
+        what: &str,
+        (target, limit): (&str, u32),
+        help: &str,
+    ) -> Result<()> {
+        let message =
+            || format!("the kernel needs {amount} {what}, but {target} has room for {limit}");
+        match amount <= limit {
+            true => Ok(()),
+            false => Err(self.error(message()).help(help).into()),
+        }
     }
 
     /// An error that points at the source of `instruction`, or else quotes it.
@@ -143,10 +155,7 @@ impl<'ctx> Kernel<'ctx> {
         message: impl Into<String>,
     ) -> Diagnostic {
         match instruction.position() {
-            Some((file, line, column)) => Diagnostic {
-                position: Some(Position { file, line, column }),
-                ..self.error(message)
-            },
+            position @ Some(_) => self.error(message).at(position),
             None => self.error(message).note(format!("at `{}`", instruction.value())),
         }
     }

@@ -6,4 +6,5 @@ pub mod describe;
 pub mod dialect;
 pub mod kernel;
 pub mod origin;
+pub mod parameters;
 pub mod unresolved;

@@ -1,7 +1,5 @@
 // OpenCL 2.0's work-item functions, from those of 1.2. Work-groups are always uniform here.
 
-#define BUILTIN __attribute__((overloadable))
-
 BUILTIN size_t get_enqueued_local_size(uint axis) { return get_local_size(axis); }
 
 BUILTIN size_t get_local_linear_id(void) {

@@ -17,6 +17,11 @@ pub struct PassHooks {
     pub run: PassHook,
 }
 
+// address_spaces.cpp
+unsafe extern "C" {
+    pub fn OclMoveAddressSpace(module: LLVMModuleRef, from: c_uint, to: c_uint);
+}
+
 // edit.cpp
 unsafe extern "C" {
     pub fn OclMoveBody(old: LLVMValueRef, ty: LLVMTypeRef, sources: *const c_int) -> LLVMValueRef;
@@ -24,6 +29,7 @@ unsafe extern "C" {
     pub fn OclRemoveDeadConstantUsers(global: LLVMValueRef);
     pub fn OclRemoveFromUsedLists(global: LLVMValueRef);
     pub fn OclInlineCall(call: LLVMValueRef, sink: ValueSink, data: *mut c_void) -> *const c_char;
+    pub fn OclReplaceAndSimplify(old: LLVMValueRef, new: LLVMValueRef);
     pub fn OclMoveBefore(instruction: LLVMValueRef, other: LLVMValueRef);
     pub fn OclSplitIfThenElse(
         condition: LLVMValueRef,
@@ -33,6 +39,7 @@ unsafe extern "C" {
     );
     pub fn OclRemoveUnreachableBlocks(function: LLVMValueRef);
     pub fn OclUnderlyingObjects(pointer: LLVMValueRef, sink: ValueSink, data: *mut c_void);
+    pub fn OclEmitOnlyLineDirectives(module: LLVMModuleRef);
     pub fn OclLinkNeeded(destination: LLVMModuleRef, library: LLVMModuleRef) -> bool;
     pub fn OclMDNodeSize(node: LLVMMetadataRef) -> c_int;
     pub fn OclMDNodeOperand(node: LLVMMetadataRef, index: c_uint) -> LLVMMetadataRef;

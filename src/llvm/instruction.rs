@@ -28,6 +28,8 @@ pub trait InstructionExt<'ctx>: Copy {
     fn position(self) -> Option<(String, u32, u32)>;
     /// Gives the instruction's uses to `new` and erases it.
     fn replace_with(self, new: Value<'ctx>);
+    /// Like [`replace_with`](Self::replace_with), and then folds whatever that makes constant.
+    fn replace_and_simplify(self, new: Value<'ctx>);
     fn move_before(self, other: Self);
     /// Changes what an `atomicrmw` does.
     fn set_atomic_operation(self, operation: AtomicRMWBinOp);
@@ -104,6 +106,12 @@ impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
     fn replace_with(self, new: Value<'ctx>) {
         self.value().replace_uses_with(new);
         self.erase_from_basic_block();
+    }
+
+    fn replace_and_simplify(self, new: Value<'ctx>) {
+        assert_eq!(self.value().ty(), new.ty());
+        // SAFETY: the types are equal.
+        unsafe { ffi::OclReplaceAndSimplify(self.as_value_ref(), new.raw()) }
     }
 
     fn move_before(self, other: Self) {

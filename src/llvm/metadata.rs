@@ -39,6 +39,12 @@ impl<'ctx> Metadata<'ctx> {
         Self(unsafe { LLVMMDStringInContext2(context.raw(), start, length) }, PhantomData)
     }
 
+    pub fn constant(value: Value<'ctx>) -> Self {
+        assert!(value.is_constant());
+        // SAFETY: any constant can be wrapped.
+        Self(unsafe { LLVMValueAsMetadata(value.raw()) }, PhantomData)
+    }
+
     fn size(self) -> Option<u32> {
         // SAFETY: the pointer is checked first.
         (!self.0.is_null()).then(|| unsafe { ffi::OclMDNodeSize(self.0) }.try_into().ok())?

@@ -54,6 +54,11 @@ pub trait ModuleExt<'ctx> {
     ) -> FunctionValue<'ctx>;
     /// The declaration of an intrinsic. Panics if LLVM has none of that name.
     fn intrinsic(&self, name: &str, overloads: &[BasicTypeEnum<'ctx>]) -> FunctionValue<'ctx>;
+    /// Moves every global and every pointer of one address space to another. Functions that take
+    /// or give such pointers are replaced.
+    fn move_address_space(&self, from: u32, to: u32);
+    /// Cuts debug information down to `.file` and `.loc` directives.
+    fn emit_only_line_directives(&self);
     /// Links in, as internal functions, what the module needs of a library in bitcode. The
     /// rest of it is never read.
     fn link_needed(&self, library: &[u8]) -> Result<(), String>;
@@ -148,6 +153,16 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
         Intrinsic::find(name)
             .and_then(|intrinsic| intrinsic.get_declaration(self, overloads))
             .unwrap_or_else(|| panic!("LLVM has no intrinsic {name}"))
+    }
+
+    fn move_address_space(&self, from: u32, to: u32) {
+        // SAFETY: it takes any module.
+        unsafe { ffi::OclMoveAddressSpace(self.as_mut_ptr(), from, to) }
+    }
+
+    fn emit_only_line_directives(&self) {
+        // SAFETY: it takes any module.
+        unsafe { ffi::OclEmitOnlyLineDirectives(self.as_mut_ptr()) }
     }
 
     fn link_needed(&self, library: &[u8]) -> Result<(), String> {

@@ -123,6 +123,16 @@ impl<'ctx> Value<'ctx> {
         unsafe { Self::from_raw(LLVMGetInitializer(self.0)) }
     }
 
+    /// The bytes of a constant array of `i8`, up to the first NUL.
+    pub fn as_c_string(self) -> Option<Vec<u8>> {
+        let array = self.as_basic().filter(|value| value.is_array_value())?.into_array_value();
+        let bytes = match self.is(LLVMIsAConstantDataArray) {
+            true => array.is_const_string().then(|| array.as_const_string())??,
+            false => self.is(LLVMIsAConstantAggregateZero).then_some(&[][..])?,
+        };
+        bytes.split(|&byte| byte == 0).next().map(<[u8]>::to_vec)
+    }
+
     /// The operands of an instruction or constant; none for other values.
     pub fn operands(self) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator {
         let count = match self.is(LLVMIsAUser) {
@@ -270,6 +280,11 @@ impl<'ctx> Type<'ctx> {
     pub fn size(self, layout: &TargetData) -> Option<u32> {
         let ty = self.as_basic().filter(BasicType::is_sized)?;
         layout.get_abi_size(&ty).try_into().ok()
+    }
+
+    /// Zero, or the null pointer. Panics for a type that inkwell cannot represent.
+    pub fn zero(self) -> Value<'ctx> {
+        Value::of(self.as_basic().expect("the type has a zero").const_zero())
     }
 
     pub fn poison(self) -> Value<'ctx> {

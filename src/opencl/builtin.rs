@@ -48,6 +48,29 @@ pub enum Getter {
 }
 
 impl Query {
+    const ALL: [Self; 7] = [
+        Self::Width,
+        Self::Height,
+        Self::Depth,
+        Self::ArraySize,
+        Self::Dim,
+        Self::ChannelOrder,
+        Self::ChannelDataType,
+    ];
+
+    /// What follows `get_image_`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Width => "width",
+            Self::Height => "height",
+            Self::Depth => "depth",
+            Self::ArraySize => "array_size",
+            Self::Dim => "dim",
+            Self::ChannelOrder => "channel_order",
+            Self::ChannelDataType => "channel_data_type",
+        }
+    }
+
     /// The one-number queries that make up the answer.
     pub fn parts(self, image: ImageType) -> Vec<Self> {
         match self {
@@ -176,15 +199,11 @@ fn write(image: ImageType, texel: Texel, parameters: &[Parameter]) -> Option<Bui
 }
 
 fn query(name: &str, image: ImageType) -> Option<Query> {
-    Some(match name {
-        "width" => Query::Width,
-        "height" if image.dimensions() >= 2 => Query::Height,
-        "depth" if image.dimensions() == 3 => Query::Depth,
-        "dim" if image.dimensions() >= 2 => Query::Dim,
-        "array_size" if image.is_array() => Query::ArraySize,
-        "channel_order" => Query::ChannelOrder,
-        "channel_data_type" => Query::ChannelDataType,
-        _ => return None,
+    Query::ALL.into_iter().find(|query| query.name() == name).filter(|query| match query {
+        Query::Height | Query::Dim => image.dimensions() >= 2,
+        Query::Depth => image.dimensions() == 3,
+        Query::ArraySize => image.is_array(),
+        Query::Width | Query::ChannelOrder | Query::ChannelDataType => true,
     })
 }
 

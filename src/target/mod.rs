@@ -1,5 +1,6 @@
 //! One folder for each back end. They never import one another.
 
+pub mod nvptx;
 pub mod r600;
 
 use inkwell::OptimizationLevel;

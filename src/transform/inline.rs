@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
+use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionValue};
 
-use crate::analysis::calls::InlinedSizes;
-use crate::analysis::kernel::Kernel;
+use crate::analysis::calls::{InlinedSizes, with_callers};
+use crate::analysis::kernel::{self, Kernel};
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, demangle};
+use crate::session::Session;
 
 /// The most instructions that one kernel may grow to.
 const MAX_INSTRUCTIONS: u64 = 1_000_000;
@@ -47,7 +49,7 @@ impl<'ctx> Inliner<'ctx> {
     }
 
     /// Works from the kernel down, so that the cost is the size of the result.
-    pub fn inline_into(&mut self, kernel: &Kernel<'ctx>) -> Result<()> {
+    fn inline_into(&mut self, kernel: &Kernel<'ctx>) -> Result<()> {
         self.check(kernel)?;
         // Last call first: inlining moves the rest of the call's block.
         let mut pending = kernel.function.instructions();
@@ -57,6 +59,39 @@ impl<'ctx> Inliner<'ctx> {
             }
         }
         Ok(())
+    }
+}
+
+/// Inlines `functions`, and all that lead to them, into the kernels, and erases the helpers that
+/// this leaves unused. Returns the kernels that hold their code now.
+pub fn inline_everywhere<'ctx>(
+    module: &Module<'ctx>,
+    session: &mut Session,
+    functions: Vec<FunctionValue<'ctx>>,
+    reason: &'static str,
+) -> HashSet<FunctionValue<'ctx>> {
+    let inlined = with_callers(functions);
+    let kernels: HashSet<_> = kernel::functions(module).into_iter().collect();
+    let mut inliner = Inliner::new(inlined.clone(), reason);
+    let changed = session.for_each_kernel(module, |kernel| {
+        let is_affected = inlined.contains(&kernel.function);
+        is_affected.then(|| inliner.inline_into(kernel).map(|()| kernel.function)).transpose()
+    });
+    if !kernels.is_empty() {
+        erase_unreferenced(inlined.difference(&kernels).copied().collect());
+    }
+    changed.into_iter().flatten().collect()
+}
+
+/// An external copy of an inlined helper goes too: what made it need inlining is still in it.
+fn erase_unreferenced(mut helpers: HashSet<FunctionValue>) {
+    let mut pending: Vec<_> = helpers.iter().copied().collect();
+    while let Some(helper) = pending.pop() {
+        if helpers.contains(&helper) && !helper.is_referenced() {
+            pending.extend(helper.instructions().into_iter().filter_map(InstructionExt::callee));
+            helpers.remove(&helper);
+            helper.erase();
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Edits that several targets need.
 
 pub mod flatten;
-mod inline;
+pub mod inline;
 pub mod internalize;
 pub mod link;
 pub mod literal;
@@ -9,3 +9,4 @@ pub mod resolve;
 pub mod signature;
 mod split;
 pub mod texel;
+pub mod twins;

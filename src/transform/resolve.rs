@@ -16,11 +16,10 @@ use std::collections::HashSet;
 use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionValue};
 
-use super::inline::{Inliner, inline_call};
+use super::inline::{Inliner, inline_call, inline_everywhere};
 use super::split::Splitter;
 use crate::analysis::access::{self, Selection};
-use crate::analysis::calls::with_callers;
-use crate::analysis::kernel::{self, Kernel};
+use crate::analysis::kernel::Kernel;
 use crate::analysis::origin::{self, Step};
 use crate::diagnostic::{Error, Result};
 use crate::llvm::{FunctionExt, InstructionExt, Value};
@@ -45,21 +44,12 @@ pub fn resolve_handles<'ctx>(
         .filter(|&function| access::declared_builtin(function).is_some_and(selected))
         .flat_map(FunctionExt::call_sites)
         .map(InstructionExt::function);
-    let carriers = with_callers(users.chain(also_inline));
-    let kernels: HashSet<_> = kernel::functions(module).into_iter().collect();
-    let helpers = carriers.difference(&kernels).copied().collect();
-
-    let mut inliner = Inliner::new(carriers.clone(), "an image or a sampler passes through it");
-    session.for_each_kernel(module, |kernel| {
-        if carriers.contains(&kernel.function) {
-            inliner.inline_into(kernel)?;
-            resolve_in_kernel(module, kernel, selected)?;
-        }
-        Ok(())
+    let reason = "an image or a sampler passes through it";
+    let carriers = inline_everywhere(module, session, users.chain(also_inline).collect(), reason);
+    session.for_each_kernel(module, |kernel| match carriers.contains(&kernel.function) {
+        true => resolve_in_kernel(module, kernel, selected),
+        false => Ok(()),
     });
-    if !kernels.is_empty() {
-        erase_unreferenced(helpers);
-    }
 }
 
 fn resolve_in_kernel<'ctx>(
@@ -115,16 +105,4 @@ fn expose_origins(kernel: &Kernel, selected: Selection) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// An external copy of an inlined helper goes too: its accesses could never be resolved.
-fn erase_unreferenced(mut helpers: HashSet<FunctionValue>) {
-    let mut pending: Vec<_> = helpers.iter().copied().collect();
-    while let Some(helper) = pending.pop() {
-        if helpers.contains(&helper) && !helper.is_referenced() {
-            pending.extend(helper.instructions().into_iter().filter_map(InstructionExt::callee));
-            helpers.remove(&helper);
-            helper.erase();
-        }
-    }
 }

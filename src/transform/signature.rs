@@ -16,16 +16,8 @@ pub enum Parameter<'ctx> {
     Retype { argument: usize, ty: Type<'ctx> },
     /// A new parameter, whose metadata is the argument's with another name and type name.
     Hidden { argument: usize, ty: Type<'ctx>, name: String, type_name: &'static str },
-}
-
-impl Parameter<'_> {
-    fn argument(&self) -> usize {
-        match *self {
-            Self::Keep { argument }
-            | Self::Retype { argument, .. }
-            | Self::Hidden { argument, .. } => argument,
-        }
-    }
+    /// A new parameter that belongs to no argument.
+    Launch { ty: Type<'ctx>, name: String, type_name: &'static str },
 }
 
 /// Replaces the kernel's function, which must not be called. `adapt` gets the new parameters; by
@@ -39,7 +31,9 @@ pub fn rewrite<'ctx>(
     let types: Vec<_> = (parameters.iter())
         .map(|parameter| match *parameter {
             Parameter::Keep { argument } => (kernel.arguments[argument].value.ty(), Some(argument)),
-            Parameter::Retype { ty, .. } | Parameter::Hidden { ty, .. } => (ty, None),
+            Parameter::Retype { ty, .. }
+            | Parameter::Hidden { ty, .. }
+            | Parameter::Launch { ty, .. } => (ty, None),
         })
         .collect();
     let function = kernel.function.move_body(&types);
@@ -48,7 +42,7 @@ pub fn rewrite<'ctx>(
         match parameter {
             Parameter::Keep { .. } => {}
             Parameter::Retype { argument, .. } => value.set_name(&kernel.arguments[*argument].name),
-            Parameter::Hidden { name, .. } => value.set_name(name),
+            Parameter::Hidden { name, .. } | Parameter::Launch { name, .. } => value.set_name(name),
         }
     }
 
@@ -89,14 +83,24 @@ fn entries<'ctx>(
     old: &[Metadata<'ctx>],
     parameters: &[Parameter],
 ) -> Vec<Metadata<'ctx>> {
-    let string = |text| Metadata::string(module.get_context(), text);
+    use Parameter::*;
+    let context = module.get_context();
+    let string = |text| Metadata::string(context, text);
     (parameters.iter())
         .map(|parameter| match (parameter, list) {
-            (Parameter::Hidden { name, .. }, "kernel_arg_name") => string(name),
-            (Parameter::Hidden { type_name, .. }, "kernel_arg_type" | "kernel_arg_base_type") => {
-                string(type_name)
+            (Hidden { name, .. } | Launch { name, .. }, "kernel_arg_name") => string(name),
+            (
+                Hidden { type_name, .. } | Launch { type_name, .. },
+                "kernel_arg_type" | "kernel_arg_base_type",
+            ) => string(type_name),
+            (Keep { argument } | Retype { argument, .. } | Hidden { argument, .. }, _) => {
+                old[*argument]
             }
-            _ => old[parameter.argument()],
+            (Launch { .. }, "kernel_arg_addr_space") => {
+                Metadata::constant(Value::of(context.i32_type().const_zero()))
+            }
+            (Launch { .. }, "kernel_arg_access_qual") => string("none"),
+            (Launch { .. }, _) => string(""),
         })
         .collect()
 }

@@ -33,7 +33,7 @@ pub enum Content {
     /// A buffer: its device address, or the host API's object for it.
     Buffer,
     /// The byte offset that the host chose for a `local` argument: aligned, and at or after the
-    /// kernel's `local_bytes`.
+    /// kernel's `local_bytes` if it has that field.
     LocalOffset,
     /// The amount of memory for a `local` argument; the driver places it.
     LocalBytes,

@@ -48,8 +48,21 @@ pub struct Argument {
     /// What the user supplies.
     #[serde(flatten)]
     pub kind: ArgumentKind,
+    /// For an image, the only formats that the kernel handles. Absent if it takes any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formats: Option<Formats>,
     /// Where it went.
     pub bindings: Vec<Binding>,
+}
+
+/// A set of image formats: each of the orders with each of the types.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Formats {
+    /// Names of `cl_channel_order` values, such as `CL_RGBA`.
+    pub channel_orders: Vec<String>,
+    /// Names of `cl_channel_type` values, such as `CL_FLOAT`.
+    pub channel_types: Vec<String>,
 }
 
 /// What the user supplies for an argument.
@@ -126,7 +139,7 @@ impl Argument {
     /// An argument without qualifiers or bindings.
     pub fn new(name: String, type_name: String, kind: ArgumentKind) -> Self {
         let (qualifiers, bindings) = Default::default();
-        Self { name, type_name, base_type: None, qualifiers, kind, bindings }
+        Self { name, type_name, base_type: None, qualifiers, kind, formats: None, bindings }
     }
 }
 

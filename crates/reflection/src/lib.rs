@@ -33,7 +33,9 @@ use serde::{Deserialize, Serialize};
 
 pub use binding::{Binding, Content, Location, SamplerSource};
 pub use image::{Access, Addressing, Filter, ImageType, Sampler};
-pub use kernel::{AddressSpace, Argument, ArgumentKind, Kernel, LiteralSampler, WorkGroup};
+pub use kernel::{
+    AddressSpace, Argument, ArgumentKind, Formats, Kernel, LiteralSampler, WorkGroup,
+};
 
 /// The format version that this crate writes, and the newest that it reads.
 pub const VERSION: u32 = 1;

@@ -1,7 +1,10 @@
 // Forwards to the IR utilities that LLVM's C API lacks. Declared in ../ffi.rs.
 
+#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -73,6 +76,11 @@ const char *OclInlineCall(LLVMValueRef Call, ValueSink NewCall, void *Data) {
   return nullptr;
 }
 
+// LLVM erases the instruction only if it has no side effects.
+void OclReplaceAndSimplify(LLVMValueRef Old, LLVMValueRef New) {
+  replaceAndRecursivelySimplify(unwrap<Instruction>(Old), unwrap(New));
+}
+
 void OclMoveBefore(LLVMValueRef Moved, LLVMValueRef Other) {
   unwrap<Instruction>(Moved)->moveBefore(
       unwrap<Instruction>(Other)->getIterator());
@@ -97,6 +105,26 @@ void OclUnderlyingObjects(LLVMValueRef Pointer, ValueSink Object, void *Data) {
   getUnderlyingObjects(unwrap(Pointer), Objects, nullptr, /*MaxLookup=*/0);
   for (const Value *V : Objects)
     Object(Data, wrap(V));
+}
+
+// A unit's emission kind cannot be changed, so each unit is replaced.
+void OclEmitOnlyLineDirectives(LLVMModuleRef Ref) {
+  Module &M = *unwrap(Ref);
+  if (M.debug_compile_units().empty())
+    return;
+  stripNonLineTableDebugInfo(M);
+  DebugInfoFinder Finder;
+  Finder.processModule(M);
+  DenseMap<DICompileUnit *, DICompileUnit *> Units;
+  M.getNamedMetadata("llvm.dbg.cu")->clearOperands();
+  for (DICompileUnit *Old : Finder.compile_units())
+    Units[Old] = DIBuilder(M).createCompileUnit(
+        Old->getSourceLanguage(), Old->getFile(), Old->getProducer(),
+        Old->isOptimized(), Old->getFlags(), Old->getRuntimeVersion(), "",
+        DICompileUnit::DebugDirectivesOnly);
+  for (DISubprogram *Subprogram : Finder.subprograms())
+    if (Subprogram->getUnit())
+      Subprogram->replaceUnit(Units[Subprogram->getUnit()]);
 }
 
 // Consumes Library. Returns true on failure, like the linker itself.

@@ -1,12 +1,12 @@
 //! Which id each image and sampler has, and where each parameter lies.
 
 use inkwell::module::Module;
-use inkwell::targets::TargetData;
 use ocl_reflection as reflection;
 use ocl_reflection::{ArgumentKind, Binding, Content, LiteralSampler, Location};
 
 use crate::analysis::access::{Operation, SamplerRef, literal_samplers};
 use crate::analysis::kernel::{Kernel, Kind};
+use crate::analysis::parameters::{ParameterBlock, size_and_alignment};
 use crate::diagnostic::{Error, Result};
 use crate::opencl::Access;
 
@@ -107,7 +107,7 @@ impl Layout {
         texture_base: u32,
     ) -> Result<reflection::Kernel> {
         let data = super::target_data(module);
-        let mut block = ParameterBlock { count: 0, bytes: 0 };
+        let mut block = ParameterBlock::after(HEADER_BYTES);
         let sampler_slot = |sampler| {
             Binding::new(Content::Sampler, Location::SamplerSlot { slot: self.sampler_id(sampler) })
         };
@@ -155,7 +155,7 @@ impl Layout {
             }
         }
         // libclc reads the last two through llvm.r600.implicitarg.ptr.
-        let end = HEADER_BYTES + block.bytes.next_multiple_of(4);
+        let end = block.end().next_multiple_of(4);
         let launch = [
             (Content::NumGroups, 0, 12),
             (Content::GlobalSize, 12, 12),
@@ -171,28 +171,4 @@ impl Layout {
         described.parameter_bytes = Some(end + 16);
         Ok(described)
     }
-}
-
-/// Places parameters as the back end does: aligned from the end of the header, not from 0.
-struct ParameterBlock {
-    count: u32,
-    bytes: u32,
-}
-
-impl ParameterBlock {
-    fn place(&mut self, size: u32, alignment: u32) -> Location {
-        let start = self.bytes.next_multiple_of(alignment);
-        self.bytes = start + size;
-        self.count += 1;
-        Location::Parameter { index: self.count - 1, offset: HEADER_BYTES + start, size }
-    }
-}
-
-/// What the argument takes up in the parameter block.
-pub fn size_and_alignment(kernel: &Kernel, argument: usize, data: &TargetData) -> (u32, u32) {
-    let argument = &kernel.arguments[argument];
-    let ty = kernel.passed_type(argument);
-    let natural = ty.as_basic().map_or(4, |ty| data.get_abi_alignment(&ty));
-    let declared = kernel.declared_alignment(argument).filter(|_| ty != argument.value.ty());
-    (ty.size(data).unwrap_or(4), declared.unwrap_or(natural))
 }

@@ -15,9 +15,9 @@ use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::types::{BasicType, BasicTypeEnum};
 
-use super::layout::size_and_alignment;
 use super::{BACKEND, target_data};
 use crate::analysis::kernel::{Argument, Kernel};
+use crate::analysis::parameters::size_and_alignment;
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, Type, Value};
 use crate::session::Session;

@@ -52,20 +52,23 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         };
         if let Some(described) = described.find(|described| described.name == kernel.name) {
             described.local_bytes = Some(resources.local_bytes);
-            check_amount(
-                kernel,
+            kernel.check_amount(
                 described.parameter_bytes.unwrap_or(0),
-                MAX_PARAMETER_BYTES,
                 "bytes of parameters",
+                ("R600", MAX_PARAMETER_BYTES),
                 "pass large structs in a buffer",
             )?;
         }
-        check_amount(kernel, resources.registers, MAX_REGISTERS, "registers", "split the kernel")?;
-        check_amount(
-            kernel,
+        kernel.check_amount(
+            resources.registers,
+            "registers",
+            ("R600", MAX_REGISTERS),
+            "split the kernel",
+        )?;
+        kernel.check_amount(
             resources.local_bytes,
-            MAX_LOCAL_BYTES,
             "bytes of local memory",
+            ("R600", MAX_LOCAL_BYTES),
             "use smaller tiles",
         )
     });
@@ -77,16 +80,6 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
             Err(error.note(cause).help("compile them one at a time with --kernel").into())
         }
         _ => Ok(()),
-    }
-}
-
-fn check_amount(kernel: &Kernel, amount: u32, limit: u32, what: &str, help: &str) -> Result<()> {
-    match amount <= limit {
-        true => Ok(()),
-        false => Err(kernel
-            .error(format!("the kernel needs {amount} {what}, but R600 has room for {limit}"))
-            .help(help)
-            .into()),
     }
 }
 
@@ -106,11 +99,10 @@ fn check_known_limits(module: &Module, kernel: &Kernel) -> Result<()> {
         .iter()
         .filter_map(|slot| Type::of(slot.get_allocated_type().ok()?).size(&data));
     let help = "use smaller arrays, index them only with constants, or move them to local memory";
-    let private = check_amount(
-        kernel,
+    let private = kernel.check_amount(
         private.fold(0, u32::saturating_add),
-        MAX_PRIVATE_BYTES,
         "bytes of private memory",
+        ("R600", MAX_PRIVATE_BYTES),
         help,
     );
     Error::gather([Error::unless_empty(errors), private]).map(drop)

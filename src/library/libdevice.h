@@ -1,0 +1,56 @@
+// The functions of NVIDIA's libdevice that libclc calls, within OpenCL's limits: 3 ulp for log,
+// 4 for sinpi, 2 for rsqrt. They call no other function, and use no approximate instruction.
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+#define FMA __builtin_elementwise_fma
+#define RINT __builtin_elementwise_roundeven
+#define SQRT __builtin_elementwise_sqrt
+
+// With x = m * 2^e and m near 1, and with f = m - 1 and s = f / (m + 1):
+//   log m = 2 atanh s = f - s * (f - tail),  where tail = 2 s^2 / 3 + 2 s^4 / 5 + ...
+// f is exact, so the rounding of s only touches the smaller term.
+#define LOG(name, real, word, fraction_bits, smallest_normal, terms)                               \
+  real name(real x) {                                                                              \
+    if (!(x > 0) || x == (real)INFINITY)                                                           \
+      return x == 0 ? (real)-INFINITY : x < 0 ? (real)NAN : x + x;                                 \
+    int scale = x < smallest_normal ? 64 : 0;                                                      \
+    word bits = as_##word(scale ? x * (real)0x1p64 : x);                                           \
+    word e = (bits - as_##word((real)M_SQRT1_2)) >> fraction_bits;                                 \
+    real f = as_##real(bits - e * ((word)1 << fraction_bits)) - 1;                                 \
+    real s = f / (f + 2), tail = 0;                                                                \
+    _Pragma("unroll") for (int k = terms; k > 0; --k)                                              \
+      tail = (tail + (real)2 / (2 * k + 1)) * (s * s);                                             \
+    real power = (int)e - scale;                                                                   \
+    /* The first part of ln 2 is so short that its product with the exponent is exact. */          \
+    return FMA(power, (real)0x1.62e4p-1, f - FMA(s, f - tail, -power * (real)0x1.7f7d1cf79abcap-20)); \
+  }
+
+// x is reduced exactly to within a quarter of a multiple of one half. What is left goes through
+// the Taylor series of sine or of cosine, nested as 1 - t^2 / (n (n + 1)) * (1 - ...).
+#define SINPI(name, real, terms)                                                                   \
+  real name(real x) {                                                                              \
+    if (__builtin_isinf(x) || __builtin_isnan(x))                                                  \
+      return x - x;                                                                                \
+    real turn = x - 2 * RINT(x / 2), halves = RINT(2 * turn), rest = turn - halves / 2;            \
+    real t = rest * (real)M_PI, sum = 1;                                                           \
+    int quadrant = (int)halves, is_cosine = quadrant & 1;                                          \
+    _Pragma("unroll") for (int k = 2 * terms; k > 0; k -= 2)                                       \
+      sum = FMA(-t * t * (is_cosine ? (real)1 / (k * (k - 1)) : (real)1 / (k * (k + 1))), sum, (real)1); \
+    if (rest == 0 && !is_cosine)                                                                   \
+      return x * 0;                                                                                \
+    sum = is_cosine ? sum : sum * t;                                                               \
+    return quadrant & 2 ? -sum : sum;                                                              \
+  }
+
+LOG(__nv_logf, float, int, 23, FLT_MIN, 4)
+LOG(__nv_log, double, long, 52, DBL_MIN, 10)
+SINPI(__nv_sinpif, float, 5)
+SINPI(__nv_sinpi, double, 9)
+
+float __nv_sqrtf(float x) { return SQRT(x); }
+double __nv_sqrt(double x) { return SQRT(x); }
+float __nv_rsqrtf(float x) { return 1 / SQRT(x); }
+double __nv_rsqrt(double x) { return 1 / SQRT(x); }
+int __nv_isinff(float x) { return __builtin_isinf(x); }
+int __nv_isinfd(double x) { return __builtin_isinf(x); }

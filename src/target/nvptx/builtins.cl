@@ -1,0 +1,17 @@
+// The built-ins that libclc lacks on NVPTX, and the helpers that lowered kernels call.
+
+#define BUILTIN __attribute__((overloadable))
+
+#include "../../library/half.h"
+#include "../../library/libdevice.h"
+#include "../../library/texel_decoding.h"
+
+// A launch has no offset.
+BUILTIN size_t get_global_offset(uint axis) { return 0; }
+
+#include "../../library/work_items.h"
+
+BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
+                                    memory_scope scope) {
+  __nvvm_membar_gl();
+}

@@ -1,0 +1,253 @@
+//! `nvcl-lower-images` and `cuda-lower-images`: give each kernel the parameters of its
+//! [layout](super::layout), and [spell](super::spelling) each operation on them.
+//!
+//! ```llvm
+//! define void @k(ptr %src, ptr %smp, ptr %dst)
+//!   nvcl:  define void @k(i64 %src, i64 %smp, i64 %dst)        ; with !nvvm.annotations
+//!   cuda:  define void @k(i64 %src.smp, i64 %dst.surface, i32 %dst.width)
+//! ```
+
+use std::collections::{HashMap, HashSet};
+
+use inkwell::attributes::AttributeLoc;
+use inkwell::builder::Builder;
+use inkwell::module::{Linkage, Module};
+use inkwell::values::{FunctionValue, InstructionOpcode};
+use ocl_reflection::Reflection;
+
+use super::layout::{Layout, Mode, Slot};
+use super::spelling::{Handles, spell};
+use super::{CUDA, NVCL, space};
+use crate::analysis::access;
+use crate::analysis::dialect::Annotation;
+use crate::analysis::kernel::{Kernel, Kind};
+use crate::diagnostic::{Error, Result};
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Metadata, ModuleExt, Value};
+use crate::opencl::{Addressing, Builtin, Filter, Sampler};
+use crate::session::Session;
+use crate::target::Backend;
+use crate::transform::inline::inline_everywhere;
+use crate::transform::literal;
+use crate::transform::signature::{self, Parameter};
+
+const GET_WORK_DIM: &str = "_Z12get_work_dimv";
+
+pub fn run_nvcl(module: &Module, session: &mut Session) -> Result<()> {
+    run(module, session, &NVCL, Mode::Independent)
+}
+
+pub fn run_cuda(module: &Module, session: &mut Session) -> Result<()> {
+    run(module, session, &CUDA, Mode::Unified)
+}
+
+fn run(module: &Module, session: &mut Session, backend: &Backend, mode: Mode) -> Result<()> {
+    backend.check_architecture(module)?;
+    let work_dim = module.get_function(GET_WORK_DIM).filter(|function| !function.is_defined());
+    let callers =
+        work_dim.into_iter().flat_map(FunctionExt::call_sites).map(InstructionExt::function);
+    inline_everywhere(
+        module,
+        session,
+        callers.collect(),
+        "get_work_dim is a parameter of the kernel",
+    );
+
+    let mut lowering = ModuleLowering {
+        module,
+        mode,
+        work_dim,
+        samplers: HashMap::new(),
+        annotations: Vec::new(),
+    };
+    let mut reflection = Reflection::new(backend.target, backend.triple);
+    reflection.cpu = Some(session.cpu.clone());
+    reflection.kernels = session.for_each_kernel(module, |kernel| lowering.lower(kernel));
+    session.reflection = Some(reflection);
+
+    // What the input said about its kernels' parameters no longer holds.
+    let mut annotations = module.named_metadata(Annotation::LIST);
+    annotations.retain(|node| {
+        node.operands().first().and_then(|first| first.as_value()?.as_global_variable()).is_some()
+    });
+    annotations.extend(lowering.annotations);
+    module.set_named_metadata(Annotation::LIST, &annotations);
+    literal::erase_unused(module);
+    Ok(())
+}
+
+struct ModuleLowering<'a, 'ctx> {
+    module: &'a Module<'ctx>,
+    mode: Mode,
+    work_dim: Option<FunctionValue<'ctx>>,
+    /// The global that stands for each literal sampler in independent mode.
+    samplers: HashMap<Sampler, Value<'ctx>>,
+    annotations: Vec<Metadata<'ctx>>,
+}
+
+impl<'ctx> ModuleLowering<'_, 'ctx> {
+    fn lower(&mut self, kernel: &Kernel<'ctx>) -> Result<ocl_reflection::Kernel> {
+        let module = self.module;
+        let operations =
+            access::operations(kernel, |builtin| !matches!(builtin, Builtin::Getter(_)))?;
+        let mut work_dims = kernel.function.instructions();
+        work_dims.retain(|call| self.work_dim.is_some() && call.callee() == self.work_dim);
+        let layout = Layout::new(self.mode, kernel, &operations, !work_dims.is_empty());
+        let parameters = layout.parameters(module, kernel);
+        Error::gather([layout.check_limits(kernel), check_replaceable(kernel, &parameters)])?;
+        let described = layout.describe(module, kernel)?;
+
+        let function = signature::rewrite(module, kernel, &parameters, |function, values| {
+            let entry = Builder::before(function.instructions()[0]);
+            let literals = layout.literals.iter().filter(|_| layout.mode == Mode::Independent);
+            let literals =
+                literals.map(|&literal| (literal, self.sampler_handle(&entry, literal))).collect();
+            for (&slot, &value) in layout.slots.iter().zip(values) {
+                match slot {
+                    Slot::SharedOffset(argument) => {
+                        let address = shared_memory(module, &entry, value)?;
+                        kernel.arguments[argument].value.replace_uses_with(address);
+                    }
+                    Slot::Handle(argument) if layout.mode == Mode::Independent => {
+                        let annotation = match kernel.arguments[argument].kind {
+                            Kind::Image(_, access) => Annotation::Image(access),
+                            _ => Annotation::Sampler,
+                        };
+                        self.annotate(Value::of(function), annotation, argument as u64);
+                    }
+                    _ => {}
+                }
+            }
+            for call in work_dims {
+                call.replace_with(values[layout.position(Slot::WorkDim)]);
+            }
+            let handles = Handles { kernel, layout: &layout, values, literals };
+            operations.into_iter().try_for_each(|operation| spell(module, &handles, operation))?;
+            for argument in kernel.arguments.iter().filter(|argument| argument.value.is_used()) {
+                argument.value.replace_uses_with(argument.value.ty().zero());
+            }
+            Ok(())
+        })?;
+        if let Some([x, y, z]) = described.work_group.required_size {
+            let attribute = module
+                .get_context()
+                .create_string_attribute("nvvm.reqntid", &format!("{x},{y},{z}"));
+            function.add_attribute(AttributeLoc::Function, attribute);
+        }
+        Ok(described)
+    }
+
+    /// Made once in the entry block, so that no optimisation has two of them to merge in a phi.
+    fn sampler_handle(&mut self, entry: &Builder<'ctx>, sampler: Sampler) -> Value<'ctx> {
+        let module = self.module;
+        let global = self.samplers.get(&sampler).copied().unwrap_or_else(|| {
+            let long = module.get_context().i64_type();
+            let global = module.add_global(
+                long,
+                Some(space::GLOBAL.into()),
+                &format!("__sampler_{:x}", sampler.bits()),
+            );
+            global.set_linkage(Linkage::Internal);
+            global.set_initializer(&long.const_int(back_end_bits(sampler), false));
+            // Otherwise the optimiser would mark it constant and merge it with any equal number.
+            global.set_externally_initialized(true);
+            self.annotate(Value::of(global.as_pointer_value()), Annotation::Sampler, 1);
+            Value::of(global.as_pointer_value())
+        });
+        self.samplers.insert(sampler, global);
+        let overload = global.ty().as_basic().expect("it is a pointer");
+        entry.call(module.intrinsic("llvm.nvvm.texsurf.handle.internal", &[overload]), &[global])
+    }
+
+    fn annotate(&mut self, subject: Value<'ctx>, annotation: Annotation, number: u64) {
+        let context = self.module.get_context();
+        let number = Metadata::constant(Value::of(context.i32_type().const_int(number, false)));
+        let operands =
+            [Metadata::constant(subject), Metadata::string(context, annotation.key()), number];
+        self.annotations.push(Metadata::node(context, operands));
+    }
+}
+
+/// The back end's encoding of a sampler, which is not clang's.
+fn back_end_bits(sampler: Sampler) -> u64 {
+    let addressing = match sampler.addressing {
+        Addressing::Clamp => 1,
+        // The back end's 0 means wrap, which is not defined for unnormalised coordinates.
+        Addressing::ClampToEdge | Addressing::None => 2,
+        Addressing::Repeat => 3,
+        Addressing::MirroredRepeat => 4,
+    };
+    addressing
+        | u64::from(sampler.normalized) << 3
+        | u64::from(sampler.filter == Filter::Linear) << 4
+}
+
+/// The address at `offset` in the launch's dynamic shared memory.
+fn shared_memory<'ctx>(
+    module: &Module<'ctx>,
+    entry: &Builder<'ctx>,
+    offset: Value<'ctx>,
+) -> Result<Value<'ctx>> {
+    const NAME: &str = "__dynamic_shared";
+    let start = module.get_global(NAME).unwrap_or_else(|| {
+        let global = module.add_global(
+            module.get_context().i8_type().array_type(0),
+            Some(space::SHARED.into()),
+            NAME,
+        );
+        // That of the widest type, long16.
+        global.set_alignment(128);
+        global
+    });
+    Ok(Value::of(
+        entry.byte_offset(start.as_pointer_value(), offset.as_int().expect("it is an i32"))?,
+    ))
+}
+
+/// The kernel must not be called, and a handle that changes may only be used by built-ins.
+fn check_replaceable(kernel: &Kernel, parameters: &[Parameter]) -> Result<()> {
+    if !kernel.function.call_sites().is_empty()
+        || kernel.arguments.iter().any(|argument| argument.kind == Kind::Hidden)
+    {
+        let error = kernel.error("it is called, or was lowered before");
+        return Err(error
+            .help("run the whole pipeline with --target, on a module from clang")
+            .into());
+    }
+    let is_kept = |index| {
+        parameters.iter().any(|p| matches!(p, Parameter::Keep { argument } if *argument == index))
+    };
+    let handles = kernel
+        .arguments
+        .iter()
+        .filter(|argument| argument.kind != Kind::Plain && !is_kept(argument.index));
+    let errors = handles.filter_map(|argument| {
+        let user = other_use(argument.value)?;
+        let error = kernel.error_at(user, format!("'{}' is used by something other than an image built-in", argument.name));
+        Some(error.help("pass images and samplers only to OpenCL's built-ins, and to functions that are in the module"))
+    });
+    Error::unless_empty(errors.collect())
+}
+
+/// An instruction that does more with a handle than pass it on, or give it to a built-in.
+fn other_use(handle: Value) -> Option<inkwell::values::InstructionValue> {
+    let (mut pending, mut seen) = (vec![handle], HashSet::new());
+    while let Some(value) = pending.pop() {
+        for user in value.users().into_iter().filter_map(Value::as_instruction) {
+            let next: Vec<_> = match (user.callee(), user.get_opcode()) {
+                (Some(callee), _) if callee.is_defined() => {
+                    let passed = user.arguments().into_iter().zip(callee.parameters());
+                    passed
+                        .filter(|&(argument, _)| argument == value)
+                        .map(|(_, parameter)| parameter)
+                        .collect()
+                }
+                _ if access::builtin_of(user).is_some() => Vec::new(),
+                (_, InstructionOpcode::Phi | InstructionOpcode::Select) => vec![user.value()],
+                _ if user.value().cast_source().is_some() => vec![user.value()],
+                _ => return Some(user),
+            };
+            pending.extend(next.into_iter().filter(|&value| seen.insert(value)));
+        }
+    }
+    None
+}

@@ -1,0 +1,113 @@
+//! NVIDIA's PTX, in its two texture modes. `docs/nvptx.md` has the host's side.
+
+pub mod images;
+pub mod istypep;
+mod layout;
+pub mod maths;
+pub mod printf;
+mod spelling;
+pub mod verify;
+
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::module::Module;
+
+use super::Backend;
+use crate::Target;
+use crate::analysis::kernel::PTX_KERNEL;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::llvm::ModuleExt;
+use crate::options::Level;
+use crate::session::Session;
+
+/// Independent texture mode, for NVIDIA's OpenCL driver.
+pub const NVCL: Backend = Backend {
+    target: Target::Nvcl,
+    triple: "nvptx64-nvidia-nvcl",
+    architectures: &["nvptx64"],
+    default_cpu: "sm_75",
+    check_cpu,
+    kernel_convention: PTX_KERNEL,
+    extensions: &[],
+    pipeline: |level| pipeline("nvcl-lower-images", "nvptx-link-builtins", level),
+};
+
+/// Unified texture mode, for the CUDA driver API.
+pub const CUDA: Backend = Backend {
+    target: Target::Cuda,
+    triple: "nvptx64-nvidia-cuda",
+    pipeline: |level| {
+        pipeline("cuda-lower-images", "nvptx-link-builtins,cuda-globalize-constants", level)
+    },
+    ..NVCL
+};
+
+/// LLVM's address spaces on NVPTX.
+mod space {
+    pub const GLOBAL: u16 = 1;
+    pub const SHARED: u16 = 3;
+    pub const CONSTANT: u16 = 4;
+}
+
+fn check_cpu(cpu: &str) -> Result<()> {
+    // Texture objects came with sm_30.
+    if NVCL.machine("").knows_cpu(cpu) && !cpu.starts_with("sm_2") {
+        return Ok(());
+    }
+    let error =
+        Diagnostic::usage(format!("'{cpu}' is not an NVIDIA processor that ocl-opt can use"));
+    Err(error.help("name one from sm_30 on, such as sm_75").into())
+}
+
+fn pipeline(lower_images: &str, link: &str, level: Level) -> String {
+    [
+        "nvptx-reduce-debug-info",
+        "ocl-inline-twins",
+        "ocl-resolve-handles",
+        "nvptx-image-optimizer",
+        // An access that cannot happen must not cost the host an object. None of these merges calls.
+        "function(sroa,simplifycfg,early-cse,instsimplify,early-cse,simplifycfg,adce)",
+        lower_images,
+        "nvptx-lower-printf",
+        link,
+        &level.pipeline(),
+        "globaldce",
+        "nvptx-verify",
+    ]
+    .join(",")
+}
+
+/// `nvptx-reduce-debug-info`: keeps only source positions. ptxas takes full debug information
+/// neither for optimised code, nor in the PTX version that llc writes by default.
+pub fn reduce_debug_info(module: &Module, _: &mut Session) -> Result<()> {
+    NVCL.check_architecture(module)?;
+    module.emit_only_line_directives();
+    Ok(())
+}
+
+/// `cuda-globalize-constants`: CUDA has no way to pass a pointer into the constant bank.
+///
+/// Tables move along with the arguments, because one pointer may be either.
+pub fn globalize_constants(module: &Module, session: &mut Session) -> Result<()> {
+    CUDA.check_architecture(module)?;
+    session.for_each_kernel(module, |kernel| {
+        let pointers = kernel.arguments.iter();
+        for argument in pointers
+            .filter(|argument| argument.value.ty().address_space() == Some(space::CONSTANT.into()))
+        {
+            // Nothing writes there during the launch, so loads may use the read-only cache.
+            for name in ["noalias", "readonly"] {
+                let place = AttributeLoc::Param(argument.index as u32);
+                kernel
+                    .function
+                    .remove_enum_attribute(place, Attribute::get_named_enum_kind_id("readnone"));
+                let attribute = module
+                    .get_context()
+                    .create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
+                kernel.function.add_attribute(place, attribute);
+            }
+        }
+        Ok(())
+    });
+    module.move_address_space(space::CONSTANT.into(), space::GLOBAL.into());
+    Ok(())
+}

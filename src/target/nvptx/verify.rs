@@ -1,0 +1,87 @@
+//! `nvptx-verify`: refuses what llc would crash on, or would turn into PTX that ptxas rejects.
+
+use std::collections::HashSet;
+
+use inkwell::module::Module;
+use inkwell::targets::TargetData;
+use inkwell::values::InstructionValue;
+
+use super::{NVCL, space};
+use crate::analysis::kernel::Kernel;
+use crate::analysis::unresolved;
+use crate::diagnostic::{Error, Result};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
+use crate::session::Session;
+
+/// More than this must be dynamic.
+const MAX_SHARED_BYTES: u32 = 48 * 1024;
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    NVCL.check_architecture(module)?;
+    let (data, is_independent) = (module.target_data(), module.triple() == NVCL.triple);
+    session.for_each_kernel(module, |kernel| {
+        let mut errors =
+            unresolved::errors(kernel, |name| matches!(name, "vprintf" | "__dynamic_shared"));
+        if !is_identifier(&kernel.name) {
+            errors.push(
+                kernel
+                    .error("PTX cannot spell this name")
+                    .help("use only ASCII letters, digits and underscores"),
+            );
+        }
+        let instructions = kernel.function.instructions().into_iter();
+        errors.extend(
+            instructions.filter(|&call| is_independent && has_indirect_handle(call)).map(|call| {
+                let error = kernel
+                    .error_at(call, "in independent mode a handle must be a parameter or a global");
+                error.help("use OpenCL's built-ins and not NVVM's intrinsics, or use --target=cuda")
+            }),
+        );
+        let help = "use smaller tiles, or pass the memory as a local argument";
+        let shared = kernel.check_amount(
+            shared_bytes(kernel, &data),
+            "bytes of local variables",
+            ("PTX", MAX_SHARED_BYTES),
+            help,
+        );
+        Error::gather([Error::unless_empty(errors), shared])
+    });
+    Ok(())
+}
+
+fn is_identifier(name: &str) -> bool {
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '$';
+    name.chars().all(is_letter)
+        && !name.starts_with(|c: char| c.is_ascii_digit())
+        && !matches!(name, "" | "_" | "$" | "WARP_SZ")
+}
+
+fn has_indirect_handle(call: InstructionValue) -> bool {
+    let name = call.callee().map(FunctionExt::name).unwrap_or_default();
+    let handles = match name.strip_prefix("llvm.nvvm.").and_then(|rest| rest.split('.').next()) {
+        Some("tex" | "tld4") => 2,
+        Some("txq" | "suq" | "suld" | "sust") => 1,
+        _ => 0,
+    };
+    let is_global = |handle: &Value| {
+        let callee = handle.as_instruction().and_then(InstructionExt::callee);
+        callee.is_some_and(|callee| callee.name().starts_with("llvm.nvvm.texsurf.handle"))
+    };
+    call.arguments()
+        .iter()
+        .take(handles)
+        .any(|handle| handle.parameter_of().is_none() && !is_global(handle))
+}
+
+/// The size of the `local` variables that the kernel's body names.
+fn shared_bytes(kernel: &Kernel, data: &TargetData) -> u32 {
+    let operands =
+        kernel.function.instructions().into_iter().flat_map(|user| user.value().operands());
+    let pointers =
+        operands.filter(|operand| operand.is_constant() && operand.ty().address_space().is_some());
+    let objects: HashSet<_> = pointers.flat_map(Value::underlying_objects).collect();
+    (objects.into_iter().filter(|object| object.ty().address_space() == Some(space::SHARED.into())))
+        .filter_map(|variable| variable.initializer().map(Value::ty))
+        .filter_map(|ty: Type| ty.size(data))
+        .fold(0, u32::saturating_add)
+}

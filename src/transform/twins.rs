@@ -1,0 +1,37 @@
+//! `ocl-inline-twins`: gives each kernel its own body, for back ends that do have calls.
+//!
+//! Clang puts a kernel's body in a twin, `__clang_ocl_kern_imp_NAME`, which on some targets it
+//! marks `noinline`. Twins are inlined here, and so are kernels that other kernels call, whose
+//! signature could not change otherwise. The `optnone` of clang's `-O0` is dropped, so that the
+//! level given to ocl-opt is the one that counts.
+
+use std::collections::HashSet;
+
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::module::Module;
+
+use super::inline::inline_everywhere;
+use crate::analysis::kernel;
+use crate::diagnostic::Result;
+use crate::llvm::FunctionExt;
+use crate::session::Session;
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    let kernels: HashSet<_> = kernel::functions(module).into_iter().collect();
+    let defined = || module.get_functions().filter(|function| function.is_defined());
+    let bodies = defined().filter(|function| {
+        kernels.contains(function) || function.name().contains("__clang_ocl_kern_imp_")
+    });
+    inline_everywhere(module, session, bodies.collect(), "it leads to a kernel's body");
+    for function in
+        defined().filter(|function| function.attribute(AttributeLoc::Function, "optnone").is_some())
+    {
+        for name in ["optnone", "noinline"] {
+            function.remove_enum_attribute(
+                AttributeLoc::Function,
+                Attribute::get_named_enum_kind_id(name),
+            );
+        }
+    }
+    Ok(())
+}
