@@ -4,14 +4,14 @@ use inkwell::module::Module;
 
 use crate::diagnostic::Result;
 use crate::session::Session;
-use crate::target::{Backend, nvptx, r600};
+use crate::target::{Backend, nvptx, r600, vulkan};
 use crate::transform::{flatten, internalize, resolve, twins};
 
 pub const BACKENDS: &[Backend] = &[r600::BACKEND, nvptx::NVCL, nvptx::CUDA];
 
 pub struct Pass {
     pub name: &'static str,
-    /// The words that may follow the name, as in `name<first;second>`.
+    /// The words that may follow the name, as in `name<first;second>`. `=N` takes a number.
     pub parameters: &'static [&'static str],
     pub summary: &'static str,
     /// An error stops the pipeline. One that concerns a single kernel goes to the session instead.
@@ -49,6 +49,7 @@ pub const PASSES: &[Pass] = &[
     pass("nvptx-link-builtins", nvptx::maths::link_builtins, "link what is needed of libclc, and close its gaps"),
     pass("cuda-globalize-constants", nvptx::globalize_constants, "move constant memory to global memory"),
     pass("nvptx-verify", nvptx::verify::run, "refuse what llc or ptxas cannot compile"),
+    Pass { parameters: vulkan::clspv::PARAMETERS, ..pass("set-image-metadata", vulkan::clspv::run, "give image formats and sampler masks push constants, as clspv does") },
 ];
 
 /// The pass and the parameters that one element of a pipeline names.
@@ -59,7 +60,12 @@ pub fn parse(text: &str) -> Option<(&'static Pass, Vec<String>)> {
     };
     let pass = PASSES.iter().find(|pass| pass.name == name)?;
     let parameters: Vec<_> = parameters.split(';').filter(|word| !word.is_empty()).collect();
-    let are_known = parameters.iter().all(|word| pass.parameters.contains(word));
+    let are_known = parameters.iter().all(|word| match word.split_once('=') {
+        Some((key, n)) => {
+            n.parse::<u32>().is_ok() && pass.parameters.contains(&&*format!("{key}=N"))
+        }
+        None => pass.parameters.contains(word),
+    });
     are_known.then(|| (pass, parameters.into_iter().map(str::to_owned).collect()))
 }
 

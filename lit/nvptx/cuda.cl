@@ -16,7 +16,7 @@ constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 // JSON: literal_samplers:[{normalized:false,addressing:clamp_to_edge,filter:nearest,bindings:[]}]
 // JSON: parameter_bytes:40
 // PTX-LABEL: .entry pairs(
-// PTX-COUNT-3: tex.2d
+// PTX-COUNT-2: tex.2d
 // PTX-NOT: tex.2d
 kernel void pairs(read_only image2d_t a, read_only image2d_t b, write_only image2d_t unused,
                   sampler_t s, sampler_t t, int c, global float4 *out) {

@@ -7,7 +7,7 @@
 //
 // Optimising again brings back no select of handles, on which llc would crash.
 // RUN: opt -O3 %t.ll | %llc-ptx -o %t.ptx && %ptxas %t.ptx
-// RUN: clang -target nvptx64-nvidia-nvcl -cl-std=CL2.0 -O0 -c -emit-llvm %s -o - | ocl-opt --target=nvcl --emit=asm | FileCheck %s --check-prefix=PTX
+// RUN: clang -target nvptx64-nvidia-nvcl -cl-std=CL2.0 -D__opencl_c_read_write_images -O0 -c -emit-llvm %s -o - | ocl-opt --target=nvcl --emit=asm | FileCheck %s --check-prefix=PTX
 
 // CHECK-DAG: @__sampler_12 = {{.*}} i64 2
 // CHECK-DAG: @__sampler_29 = {{.*}} i64 28

@@ -125,7 +125,9 @@ fn mismatch(diagnostic: Diagnostic) -> Error {
 
 /// A list with one entry for each argument, or an empty one if the kernel has none of that name.
 fn checked_list<'ctx>(kernel: &Kernel<'ctx>, name: &str) -> Result<Vec<Metadata<'ctx>>> {
-    let Some(list) = kernel.metadata(name) else {
+    // Once clspv has gathered the plain arguments, the lists describe the signature that was.
+    let is_current = kernel.metadata("kernel_arg_map").is_none();
+    let Some(list) = kernel.metadata(name).filter(|_| is_current) else {
         return Ok(Vec::new());
     };
     let expected = kernel.function.count_params() as usize;

@@ -62,8 +62,9 @@ impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
 
     fn callee(self) -> Option<FunctionValue<'ctx>> {
         // SAFETY: the opcode is checked first.
-        is_call(self)
-            .then(|| unsafe { FunctionValue::new(LLVMGetCalledValue(self.as_value_ref())) })?
+        let called = is_call(self).then(|| unsafe { LLVMGetCalledValue(self.as_value_ref()) })?;
+        // SAFETY: inkwell checks the kind.
+        unsafe { FunctionValue::new(called) }
     }
 
     fn arguments(self) -> Vec<Value<'ctx>> {

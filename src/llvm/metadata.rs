@@ -45,6 +45,11 @@ impl<'ctx> Metadata<'ctx> {
         Self(unsafe { LLVMValueAsMetadata(value.raw()) }, PhantomData)
     }
 
+    /// An `i32`.
+    pub fn int(context: ContextRef<'ctx>, number: u32) -> Self {
+        Self::constant(Value::of(context.i32_type().const_int(number.into(), false)))
+    }
+
     fn size(self) -> Option<u32> {
         // SAFETY: the pointer is checked first.
         (!self.0.is_null()).then(|| unsafe { ffi::OclMDNodeSize(self.0) }.try_into().ok())?

@@ -18,7 +18,9 @@ mod metadata;
 mod module;
 mod passes;
 mod process;
+mod tag;
 mod value;
+mod variable;
 
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char, c_void};
@@ -34,7 +36,9 @@ pub use metadata::Metadata;
 pub use module::{ModuleExt, parse};
 pub use passes::{CustomPasses, Pipeline, builtin_pass_list};
 pub use process::{on_crash, set_flags, version};
+pub use tag::TagExt;
 pub use value::{Type, Value};
+pub use variable::VariableExt;
 
 /// The readable form of a mangled name; any other name as it is.
 pub fn demangle(symbol: &str) -> String {

@@ -97,9 +97,9 @@ impl<'ctx> Value<'ctx> {
 
     /// The function that this is a parameter of.
     pub fn parameter_of(self) -> Option<FunctionValue<'ctx>> {
+        let is_parameter = self.is(LLVMIsAArgument);
         // SAFETY: the kind is checked first.
-        self.is(LLVMIsAArgument)
-            .then(|| unsafe { FunctionValue::new(LLVMGetParamParent(self.0)) })?
+        is_parameter.then(|| unsafe { FunctionValue::new(LLVMGetParamParent(self.0)) })?
     }
 
     /// True for literals, constant expressions and the addresses of globals.

@@ -53,7 +53,7 @@ fn opaque(text: &str) -> Option<(Parameter, &str)> {
         return Some((Parameter::Sampler, rest));
     }
     let (name, rest) = clspv_image(text).or_else(|| text.split_at_checked(length as usize))?;
-    let name = name.strip_prefix("ocl_")?;
+    let name = name.strip_prefix("ocl_").or_else(|| name.strip_prefix("opencl."))?;
     let (name, access) = match name.rsplit_once('_') {
         Some((name, "ro")) => (name, Some(Access::ReadOnly)),
         Some((name, "wo")) => (name, Some(Access::WriteOnly)),
@@ -66,9 +66,10 @@ fn opaque(text: &str) -> Option<(Parameter, &str)> {
     Some((Parameter::Image(*image, access), rest))
 }
 
-/// clspv writes `ocl_image3d_ro_t.float.sampled`, and not always with the right length.
+/// clspv writes `ocl_image3d_ro_t.float.sampled`, and not always with the right length. Older
+/// versions begin with `opencl.`, or leave out the `_t`.
 fn clspv_image(text: &str) -> Option<(&str, &str)> {
-    let (name, rest) = text.split_once("_t.")?;
+    let (name, rest) = text.split_once("_t.").or_else(|| text.split_once('.'))?;
     let rest = ["float", "uint", "int"].iter().find_map(|texel| rest.strip_prefix(texel))?;
     Some((name, rest.strip_prefix(".sampled").unwrap_or(rest)))
 }

@@ -2,6 +2,7 @@
 
 pub mod nvptx;
 pub mod r600;
+pub mod vulkan;
 
 use inkwell::OptimizationLevel;
 use inkwell::module::Module;

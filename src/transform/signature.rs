@@ -96,9 +96,7 @@ fn entries<'ctx>(
             (Keep { argument } | Retype { argument, .. } | Hidden { argument, .. }, _) => {
                 old[*argument]
             }
-            (Launch { .. }, "kernel_arg_addr_space") => {
-                Metadata::constant(Value::of(context.i32_type().const_zero()))
-            }
+            (Launch { .. }, "kernel_arg_addr_space") => Metadata::int(context, 0),
             (Launch { .. }, "kernel_arg_access_qual") => string("none"),
             (Launch { .. }, _) => string(""),
         })

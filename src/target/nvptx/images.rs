@@ -112,7 +112,7 @@ impl<'ctx> ModuleLowering<'_, 'ctx> {
                             Kind::Image(_, access) => Annotation::Image(access),
                             _ => Annotation::Sampler,
                         };
-                        self.annotate(Value::of(function), annotation, argument as u64);
+                        self.annotate(Value::of(function), annotation, argument as u32);
                     }
                     _ => {}
                 }
@@ -158,9 +158,9 @@ impl<'ctx> ModuleLowering<'_, 'ctx> {
         entry.call(module.intrinsic("llvm.nvvm.texsurf.handle.internal", &[overload]), &[global])
     }
 
-    fn annotate(&mut self, subject: Value<'ctx>, annotation: Annotation, number: u64) {
+    fn annotate(&mut self, subject: Value<'ctx>, annotation: Annotation, number: u32) {
         let context = self.module.get_context();
-        let number = Metadata::constant(Value::of(context.i32_type().const_int(number, false)));
+        let number = Metadata::int(context, number);
         let operands =
             [Metadata::constant(subject), Metadata::string(context, annotation.key()), number];
         self.annotations.push(Metadata::node(context, operands));
