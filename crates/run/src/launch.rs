@@ -1,0 +1,104 @@
+//! One launch of a kernel, as its source sees it.
+
+use ocl_reflection::{ImageType, Sampler};
+
+use crate::{Error, Format};
+
+/// An image in host memory.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    /// Its shape.
+    pub image_type: ImageType,
+    /// How a texel is stored.
+    pub format: Format,
+    /// Width, height, and depth or layers; 1 where it has none. A 1D array is `[width, 1, layers]`.
+    pub size: [u32; 3],
+    /// The texels, with no padding between rows.
+    pub bytes: Vec<u8>,
+}
+
+/// What is supplied for one argument.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Data {
+    /// The bytes of a scalar, vector or struct.
+    Value(Vec<u8>),
+    /// The contents of a buffer. An empty one is a null pointer.
+    Buffer(Vec<u8>),
+    /// A number of bytes of local memory.
+    Local(u32),
+    /// An image.
+    Image(Image),
+    /// A sampler.
+    Sampler(Sampler),
+}
+
+/// A kernel's name, arguments and sizes. A run updates buffers and writable images in place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Launch {
+    /// The kernel's name.
+    pub kernel: String,
+    /// One for each argument of the source.
+    pub arguments: Vec<Data>,
+    /// The global size, in one to three dimensions.
+    pub global: Vec<u32>,
+    /// The local size, or `None` to have one chosen.
+    pub local: Option<Vec<u32>>,
+}
+
+impl Image {
+    /// Refuses an image whose type, format, size and bytes disagree.
+    pub fn check(&self) -> Result<(), Error> {
+        let Self { image_type, format, size: [width, height, depth], bytes } = self;
+        let size = format!("{width}x{height}x{depth}");
+        let has_depth = image_type.is_array() || image_type.dimensions() == 3;
+        let problem = if format.texel_bytes() == 0 {
+            format!("{format} is not an image format")
+        } else if self.size.contains(&0)
+            || (image_type.dimensions() == 1 && *height != 1)
+            || (!has_depth && *depth != 1)
+        {
+            format!("an {image_type} cannot have the size {size}")
+        } else if Self::byte_count(*format, self.size) != Some(bytes.len()) {
+            format!("{} bytes do not make a {size} image of {format}", bytes.len())
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(problem))
+    }
+
+    /// The length of `bytes` for this format and size, unless it overflows.
+    pub fn byte_count(format: Format, size: [u32; 3]) -> Option<usize> {
+        size.iter().try_fold(format.texel_bytes(), |bytes, &n| bytes.checked_mul(n as usize))
+    }
+}
+
+impl Launch {
+    /// Refuses what no kernel could be launched with. The drivers' memory safety rests on this.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let invalid = |problem: String| Err(Error::Invalid(problem));
+        let global = &self.global;
+        if self.kernel.contains('\0') {
+            return invalid(format!("{:?} is not the name of a kernel", self.kernel));
+        }
+        if !(1..=3).contains(&global.len()) || global.contains(&0) {
+            return invalid(format!("the global size {global:?} is not 1 to 3 positive numbers"));
+        }
+        if let Some(local) = &self.local
+            && (local.len() != global.len()
+                || global.iter().zip(local).any(|(g, &l)| g.checked_rem(l) != Some(0)))
+        {
+            return invalid(format!(
+                "the local size {local:?} does not divide the global size {global:?}"
+            ));
+        }
+        self.arguments.iter().try_for_each(|data| match data {
+            Data::Image(image) => image.check(),
+            _ => Ok(()),
+        })
+    }
+}
+
+/// `sizes`, with 1 in the dimensions that it lacks.
+pub(crate) fn three(sizes: &[u32]) -> [u32; 3] {
+    std::array::from_fn(|axis| sizes.get(axis).copied().unwrap_or(1))
+}
