@@ -79,6 +79,19 @@ impl Format {
         Some(Self { order, ty: TYPES.iter().find(|row| is(row.1, ty))?.0 })
     }
 
+    /// The format whose channels are the integers that a normalised one stores; else the same.
+    pub(crate) fn as_stored(self) -> Self {
+        let wanted = match self.encoding() {
+            Some((Encoding::Unorm, bytes)) => (Encoding::Unsigned, bytes),
+            Some((Encoding::Snorm, bytes)) => (Encoding::Signed, bytes),
+            _ => return self,
+        };
+        TYPES
+            .iter()
+            .find(|row| (row.2, row.3) == wanted)
+            .map_or(self, |row| Self { ty: row.0, ..self })
+    }
+
     /// The name of the order, such as `CL_RGBA`.
     pub fn order_name(self) -> Option<&'static str> {
         ORDERS.iter().find(|row| row.0 == self.order).map(|row| row.1)
@@ -106,6 +119,11 @@ impl Format {
             Some((_, bytes)) => bytes * self.channels(),
             None => 0,
         }
+    }
+
+    /// Whether kernels see its channels as integers, and not as floats.
+    pub fn is_integer(self) -> bool {
+        matches!(self.encoding(), Some((Encoding::Signed | Encoding::Unsigned, _)))
     }
 
     /// One letter of `rgbax` for each channel, in memory order.

@@ -7,6 +7,9 @@
 
 mod bind;
 pub mod compare;
+pub mod cuda;
+mod device;
+pub mod files;
 mod format;
 mod launch;
 pub mod opencl;
@@ -15,11 +18,14 @@ pub mod suite;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use ocl_reflection::Reflection;
+
+pub use device::{Device, Program};
 pub use format::Format;
 pub use launch::{Data, Image, Launch};
 pub use ocl_reflection::{ImageType, Sampler};
 
-/// Why a kernel was not run.
+/// Why a run failed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     /// The driver or a suitable device is missing.
@@ -34,6 +40,9 @@ pub enum Error {
     /// The driver reported an error.
     #[error("{0}")]
     Driver(String),
+    /// The argument with this name is not as expected after the run.
+    #[error("`{0}`: {1}")]
+    Mismatch(String, String),
     /// A file could not be read, understood or written.
     #[error("{path}: {1}", path = .0.display())]
     File(PathBuf, String),
@@ -73,4 +82,10 @@ pub fn write_files(files: &[(PathBuf, Vec<u8>)]) -> Result<(), Error> {
         file.persist(path).map_err(|error| Error::file(path, error.error))?;
     }
     Ok(())
+}
+
+/// Reads what `ocl-opt --reflect` wrote.
+pub fn read_reflection(path: &Path) -> Result<Reflection, Error> {
+    Reflection::from_json(&String::from_utf8_lossy(&read_file(path)?))
+        .map_err(|error| Error::file(path, error))
 }

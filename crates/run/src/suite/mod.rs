@@ -7,12 +7,18 @@
 //! cuda-c/<program>.ptx           optional: the same kernels in CUDA C, to time `cuda` against
 //! ```
 
+mod run;
 mod store;
+mod timing;
 
+pub use run::{Totals, run};
 pub use store::{read, write};
 
 use crate::compare::Tolerance;
 use crate::{Data, Launch};
+
+/// The folder of a suite that holds CUDA C's PTX.
+pub const CUDA_C: &str = "cuda-c";
 
 /// One launch and what it must compute.
 #[derive(Clone, Debug, PartialEq)]
