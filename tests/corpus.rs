@@ -2,21 +2,13 @@
 
 mod support;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::sync::LazyLock;
 
 use ocl_opt::inkwell::context::Context;
 use ocl_opt::reflection::Reflection;
 use ocl_opt::{Error, Format, Options, Source, Target};
-use support::{llvm, pipe};
-
-static FILES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("darktable");
-    pipe(Command::new("scripts/get-corpus").arg(&folder), b"");
-    let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|file| file.extension().is_some_and(|end| end == "cl")).collect()
-});
+use support::{darktable_files, llvm, pipe};
 
 fn lower(
     file: &Path,
@@ -44,7 +36,7 @@ fn kernel_names(file: &Path) -> Vec<String> {
 #[test]
 fn r600_refuses_only_global_compare_and_swap() {
     let (mut compiled, mut refused) = (0, Vec::new());
-    for file in FILES.iter() {
+    for file in &darktable_files() {
         let mut names = kernel_names(file);
         let (bitcode, reflection) = lower(file, Target::R600, Vec::new()).unwrap_or_else(|error| {
             for diagnostic in error.diagnostics {
@@ -67,7 +59,7 @@ fn all_kernels_pass_ptxas(target: Target) {
     let scratch = tempfile::tempdir().unwrap();
     let ptx = scratch.path().join("kernels.ptx");
     let mut compiled = 0;
-    for file in FILES.iter() {
+    for file in &darktable_files() {
         let (bitcode, reflection) = lower(file, target, Vec::new()).unwrap();
         let assembly = pipe(llvm("llc").arg("-mcpu=sm_75"), &bitcode);
         let names = kernel_names(file);

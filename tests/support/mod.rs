@@ -1,8 +1,11 @@
 //! Runs other programs for the integration tests.
 
+#![allow(dead_code, reason = "each test uses only a part")]
+
 use std::io::{Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 /// One of LLVM 22's programs.
 pub fn llvm(program: &str) -> Command {
@@ -17,4 +20,45 @@ pub fn pipe(command: &mut Command, input: &[u8]) -> String {
         command.stdin(file).output().unwrap_or_else(|cause| panic!("{command:?}: {cause}"));
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
+}
+
+/// The folder of other projects' kernels. They are downloaded on first use.
+pub fn corpus() -> &'static Path {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("corpus");
+        pipe(Command::new("scripts/get-corpus").arg(&folder), b"");
+        folder
+    });
+    &FOLDER
+}
+
+pub fn darktable_files() -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(corpus().join("darktable")).unwrap();
+    let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.extension().is_some_and(|end| end == "cl"));
+    files.sort();
+    files
+}
+
+/// Has cargo build one program of the workspace, as the tests were built, and returns its path.
+pub fn build(selection: &[&str]) -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--message-format=json"]).args(selection);
+    let messages = pipe(cargo.args((!cfg!(debug_assertions)).then_some("--release")), b"");
+    let mut artifacts =
+        messages.lines().rev().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    artifacts.find_map(|artifact| Some(artifact["executable"].as_str()?.into())).unwrap()
+}
+
+/// A command that sees PoCL 7 and no other OpenCL platform.
+pub fn with_pocl(program: &Path) -> Command {
+    let vendors =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("target/tools/pocl/etc/OpenCL/vendors");
+    assert!(
+        vendors.exists(),
+        "PoCL 7 is missing; scripts/test installs it with micromamba or conda"
+    );
+    let mut command = Command::new(program);
+    command.env("OCL_ICD_VENDORS", vendors);
+    command
 }

@@ -1,0 +1,173 @@
+//! Runs lowered kernels on the CPU, against models of the hardware, and compares their results
+//! with those of PoCL on the original source.
+//!
+//! The models in `model/` share no code with the lowering, and learn what to bind only from the
+//! reflection's JSON.
+
+#![allow(unsafe_code)]
+
+mod cases;
+mod jit;
+mod model;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::Path;
+
+use cases::{Group, darktable, maths, matrix, piglit, shapes};
+use ocl_opt::inkwell::context::Context;
+use ocl_opt::{Format, Level, Options, Source, Target};
+use ocl_run::compare::differences;
+
+const MODELLED: [Target; 3] = [Target::R600, Target::Nvcl, Target::Cuda];
+
+/// What a host is given: code, and the text of the reflection.
+#[derive(Clone)]
+struct Compiled {
+    code: Vec<u8>,
+    json: String,
+}
+
+fn compile(group: &Group, target: Target, level: Level, format: Format) -> Compiled {
+    let mut options = Options::default();
+    options.target = Some(target);
+    options.level = Some(level);
+    options.kernels = group.kernels();
+    let mut source = Source::new(&group.source);
+    source.flags = group.flags.split_whitespace().map(Into::into).collect();
+    let context = Context::create();
+    let compiled = ocl_opt::compile_source(&context, &source, &options).and_then(|(module, _)| {
+        let json = ocl_opt::lower(&module, &options)?.unwrap().to_json();
+        Ok(Compiled { code: ocl_opt::emit(&module, format, &options)?, json })
+    });
+    compiled.unwrap_or_else(|error| panic!("{} for {target}: {error:#?}", group.name))
+}
+
+/// One line for each case that does not give what it should.
+fn failures(group: &Group, compiled: &Compiled) -> Vec<String> {
+    let context = Context::create();
+    let device = model::Device::load(&context, &compiled.code, &compiled.json);
+    let failures = group.cases.iter().filter_map(|case| {
+        let mut launch = case.launch.clone();
+        let fault = device.run(&mut launch).err().or_else(|| {
+            let mut expected = case.expected.iter();
+            expected.find_map(|(index, data)| {
+                differences(&launch.arguments[*index], data, case.tolerance)
+            })
+        });
+        Some(format!("{}: {}", case.name, fault?))
+    });
+    failures.collect()
+}
+
+fn check(groups: &[Group], levels: &[Level]) {
+    let mut failed = 0;
+    for target in MODELLED {
+        let mut count = 0;
+        for group in groups.iter().filter(|group| group.runs_on(target)) {
+            for &level in levels {
+                let failures = failures(group, &compile(group, target, level, Format::Ir));
+                failures
+                    .iter()
+                    .take(4)
+                    .for_each(|failure| println!("{target} {level:?}: {failure}"));
+                failed += failures.len();
+            }
+            count += group.cases.len();
+        }
+        println!("{target}: {count} cases ran on the model");
+    }
+    assert_eq!(failed, 0);
+}
+
+#[test]
+fn every_type_format_and_sampler() {
+    check(&matrix::GROUPS, &[Level::O2]);
+}
+
+#[test]
+fn awkward_shapes() {
+    check(&shapes::GROUPS, &[Level::O0, Level::O2]);
+}
+
+#[test]
+fn piglit_image_tests() {
+    check(&piglit::GROUPS, &[Level::O2]);
+}
+
+#[test]
+fn darktable_on_a_photograph() {
+    assert!(darktable::GROUPS.iter().map(|group| group.cases.len()).sum::<usize>() >= 30);
+    check(&darktable::GROUPS, &[Level::O2]);
+}
+
+#[test]
+fn maths_is_within_its_limits() {
+    check(&maths::GROUPS, &[Level::O2]);
+}
+
+/// Replaces each of two texts by the other.
+fn swap(text: &str, a: &str, b: &str) -> String {
+    assert!(text.contains(a) && text.contains(b));
+    text.split(a).map(|part| part.replace(b, a)).collect::<Vec<_>>().join(b)
+}
+
+fn assert_caught(target: Target, spoil: impl Fn(&mut Compiled)) {
+    let group = &shapes::GROUPS[0];
+    let mut compiled = compile(group, target, Level::O2, Format::Ir);
+    assert_eq!(failures(group, &compiled), [""; 0]);
+    spoil(&mut compiled);
+    assert_ne!(failures(group, &compiled), [""; 0]);
+}
+
+#[test]
+fn a_swapped_slot_is_caught() {
+    assert_caught(Target::R600, |compiled| {
+        let code = str::from_utf8(&compiled.code).unwrap();
+        compiled.code =
+            swap(code, "i32 0, i32 0, i32 0, i32 2, i32", "i32 0, i32 0, i32 0, i32 3, i32").into();
+    });
+}
+
+#[test]
+fn an_untranslated_sampler_is_caught() {
+    assert_caught(Target::Nvcl, |compiled| {
+        let code = str::from_utf8(&compiled.code).unwrap();
+        compiled.code = code.replace("global i64 2\n", "global i64 18\n").into();
+    });
+}
+
+#[test]
+fn swapped_width_and_height_are_caught() {
+    assert_caught(Target::Cuda, |compiled| {
+        compiled.json = swap(&compiled.json, "image_width", "image_height");
+    });
+}
+
+/// Writes the folder that `ocl-run --suite` takes. scripts/device-suite calls this.
+#[test]
+fn device_suite_is_written() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("device-suite");
+    let _ = std::fs::remove_dir_all(&folder);
+    let all = [
+        &*matrix::GROUPS,
+        &*shapes::GROUPS,
+        &*piglit::GROUPS,
+        &*darktable::GROUPS,
+        &*maths::GROUPS,
+    ];
+    let groups = || all.into_iter().flatten();
+    for (target, format, ending) in
+        [(Target::Nvcl, Format::Assembly, "ptx"), (Target::Cuda, Format::Assembly, "ptx")]
+    {
+        let folder = folder.join(target.name());
+        std::fs::create_dir_all(&folder).unwrap();
+        for group in groups().filter(|group| group.runs_on(target)) {
+            let compiled = compile(group, target, Level::O2, format);
+            std::fs::write(folder.join(format!("{}.{ending}", group.name)), compiled.code).unwrap();
+            std::fs::write(folder.join(format!("{}.json", group.name)), compiled.json).unwrap();
+        }
+    }
+    let cases: Vec<_> = groups().flat_map(|group| group.cases.clone()).collect();
+    ocl_run::suite::write(&folder, &cases).unwrap();
+}

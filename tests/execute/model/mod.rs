@@ -1,0 +1,94 @@
+//! A GPU and its driver, on the CPU.
+
+mod host;
+mod ptx;
+mod r600;
+pub mod texture;
+
+use std::sync::{Barrier, Mutex};
+
+use ocl_opt::inkwell::context::Context;
+use ocl_opt::reflection::{Reflection, Target};
+use ocl_run::Launch;
+
+use crate::jit::Program;
+use host::{Bound, Memory};
+
+pub struct Device<'ctx> {
+    program: Program<'ctx>,
+    reflection: Reflection,
+    /// Local memory, apart from the kernels' own variables.
+    shared: Memory,
+}
+
+/// Where one work-item is in the launch.
+#[derive(Clone, Copy)]
+struct Item {
+    group: [u32; 3],
+    local: [u32; 3],
+}
+
+/// An intrinsic's answer, or what the hardware would have done wrong.
+type Answer = Result<[u64; 4], String>;
+
+fn scalar(value: impl Into<u64>) -> Answer {
+    Ok([value.into(), 0, 0, 0])
+}
+
+/// The axis that an intrinsic's name ends in.
+fn axis(name: &str) -> usize {
+    usize::from(name.as_bytes()[name.len() - 1] - b'x')
+}
+
+fn grid([x, y, z]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
+    (0..x * y * z).map(move |index| [index % x, index / x % y, index / x / y])
+}
+
+impl<'ctx> Device<'ctx> {
+    pub fn load(context: &'ctx Context, ir: &[u8], json: &str) -> Self {
+        let shared = Memory::new(64 << 10);
+        let program = Program::new(context, str::from_utf8(ir).unwrap(), shared.address());
+        Self { program, reflection: Reflection::from_json(json).unwrap(), shared }
+    }
+
+    pub fn run(&self, launch: &mut Launch) -> Result<(), String> {
+        let target = self.reflection.target;
+        let kernel = self.reflection.kernels.iter().find(|kernel| kernel.name == launch.kernel);
+        let parameters = &self.program.parameters[&launch.kernel];
+        let bound = Bound::new(target, kernel.unwrap(), parameters, launch, self.shared.address());
+        let (entry, fault) = (self.program.entry(&launch.kernel), Mutex::new(None));
+
+        let size = bound.local_size;
+        let barrier = Barrier::new(grid(size).count());
+        let run = |item: Item| {
+            let hardware = |name: &str, lanes: &[u64]| {
+                if name.contains("barrier") {
+                    barrier.wait();
+                    return [0; 4];
+                }
+                let answer = match target {
+                    Target::R600 => r600::answer(&bound, item, name, lanes),
+                    _ => ptx::answer(&bound, item, name, lanes),
+                };
+                answer.unwrap_or_else(|cause| {
+                    fault.lock().unwrap().get_or_insert(format!("{name}: {cause}"));
+                    [0; 4]
+                })
+            };
+            // SAFETY: `Bound` made the parameters, and the cases stay within their buffers.
+            unsafe { entry.run(&bound.parameters, &hardware) }
+        };
+        for group in grid(bound.groups) {
+            let items = grid(size).map(|local| Item { group, local });
+            if self.program.has_barrier {
+                std::thread::scope(|scope| {
+                    items.for_each(|item| drop(scope.spawn(move || run(item))))
+                });
+            } else {
+                items.for_each(run);
+            }
+        }
+        bound.read_back(launch);
+        fault.into_inner().unwrap().map_or(Ok(()), Err)
+    }
+}
