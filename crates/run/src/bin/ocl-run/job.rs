@@ -172,15 +172,7 @@ fn can_save(argument: &Argument, data: &Data, path: &Path) -> Result<(), Failure
 fn reference(argument: &Argument, actual: &Data, text: &str) -> Result<Data, Failure> {
     match actual {
         Data::Buffer(_) => values::parse(argument, text),
-        Data::Image(actual) => {
-            let mut image = files::convert(&files::read_image(Path::new(text))?, actual.format)?;
-            // A PNG has its slices one below another.
-            let [width, height, depth] = actual.size;
-            if image.size == [width, height.saturating_mul(depth), 1] {
-                image.size = actual.size;
-            }
-            Ok(Data::Image(image))
-        }
+        Data::Image(actual) => Ok(Data::Image(ImageValue::parse(text)?.reference(actual)?)),
         _ => Err("only a buffer or an image can be compared".into()),
     }
 }

@@ -41,10 +41,7 @@ impl Element {
 
     fn named(name: &str) -> Option<Self> {
         let name = name.trim_end_matches(['*', ' ']);
-        let (scalar, lanes) = match name.split_once(" __attribute__((ext_vector_type(") {
-            Some((scalar, rest)) => (scalar, rest.trim_end_matches(')')),
-            None => name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len()),
-        };
+        let (scalar, lanes) = name.split_at(name.trim_end_matches(char::is_numeric).len());
         let &(scalar, class, bytes) = SCALARS.iter().find(|row| row.0 == scalar)?;
         let lanes = if lanes.is_empty() { 1 } else { lanes.parse().ok()? };
         [1, 2, 3, 4, 8, 16].contains(&lanes).then_some(Self { scalar, class, bytes, lanes })

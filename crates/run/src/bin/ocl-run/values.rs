@@ -114,6 +114,21 @@ impl<'a> ImageValue<'a> {
         checked(Image { image_type, size, ..files::convert(&file, format)? })
     }
 
+    /// Reads the file to compare `actual` with, in the format of `actual`.
+    pub fn reference(&self, actual: &Image) -> Result<Image, Failure> {
+        if self.format.is_some() {
+            return Err("a reference takes the result's format".into());
+        }
+        let path = self.path.ok_or("it needs a file to compare with")?;
+        let mut image = files::convert(&files::read_image(path)?, actual.format)?;
+        // A PNG has its slices one below another.
+        let [width, height, depth] = actual.size;
+        let stacked = image.size == [width, height.saturating_mul(depth), 1];
+        let size = self.size.unwrap_or(if stacked { actual.size } else { image.size });
+        image.size = files::size_for(actual.image_type, size);
+        checked(image)
+    }
+
     /// An image of zeros. What the value leaves out is as in `model`.
     pub fn blank(&self, image_type: ImageType, model: Option<&Image>) -> Result<Image, Failure> {
         let size = self.size.or(model.map(|model| model.size));

@@ -1,0 +1,9 @@
+//! Tests of the runner. They need a C compiler and an OpenCL driver, such as PoCL, but no GPU.
+
+mod command_line;
+mod compare;
+mod cuda;
+mod files;
+mod opencl;
+mod suite;
+mod support;

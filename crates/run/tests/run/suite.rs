@@ -1,0 +1,96 @@
+//! Suite folders, with the mock driver as the device.
+
+use ocl_run::compare::Tolerance;
+use ocl_run::suite::{self, Case};
+use ocl_run::{Data, Image, ImageType, Launch, Sampler};
+
+use crate::support::{Folder, copy_kernel, image, reflection};
+
+fn case(name: &str, program: &str, format: &str) -> Case {
+    let src = image(ImageType::Image2d, format, [5, 3, 1]);
+    let dst = Image { bytes: vec![0; src.bytes.len()], ..src };
+    let how = Data::Sampler(Sampler::from_bits(0x12).unwrap());
+    let arguments = vec![Data::Image(src.clone()), Data::Image(dst), how];
+    Case {
+        name: name.into(),
+        program: program.into(),
+        launch: Launch { kernel: "copy".into(), arguments, global: vec![5, 3], local: None },
+        expected: vec![(1, Data::Image(src))],
+        tolerance: Tolerance::EXACT,
+    }
+}
+
+fn folder(cases: &[Case], programs: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new();
+    suite::write(&folder.path("s"), cases).unwrap();
+    for (program, ptx) in programs {
+        folder.write(&format!("s/cuda/{program}.ptx"), ptx);
+        let json = reflection("cuda", copy_kernel("image2d_t"));
+        folder.write(&format!("s/cuda/{program}.json"), json);
+    }
+    folder
+}
+
+#[test]
+fn cases_come_back_and_share_their_bytes() {
+    let mut case = case("a", "p", "RGBA/UNORM_INT8");
+    case.launch.arguments.extend([Data::Value(vec![1]), Data::Buffer(vec![2, 3]), Data::Local(4)]);
+    case.launch.local = Some(vec![5, 1]);
+    case.tolerance = Tolerance { absolute: 0.25, relative: 0.5 };
+    let cases = vec![case; 100];
+    let folder = folder(&cases, &[]);
+    assert_eq!(suite::read(&folder.path("s")).unwrap(), cases);
+    assert_eq!(folder.path("s/data.bin").metadata().unwrap().len(), 60 + 60 + 1 + 2);
+    folder.write("s/data.bin", "short");
+    folder.run("--suite s", 1, &["data.bin: it is shorter"]);
+}
+
+#[test]
+fn each_program_is_built_once_and_skips_are_told() {
+    let cases = [
+        case("a", "p", "R/FLOAT"),
+        case("b", "absent", "R/FLOAT"),
+        case("c", "p", "BGRA/UNORM_INT8"),
+        case("d", "p", "RG/FLOAT"),
+    ];
+    let folder = folder(&cases, &[("p", "")]);
+    folder.write("s/spirv/p.spv", "");
+    let skips = [
+        "spirv: skipped 4 of 4 cases: no OpenCL driver",
+        "cuda: skipped 1 of 4 cases: the suite lacks the program absent",
+        "cuda: skipped 1 of 4 cases: CUDA has no images of CL_BGRA",
+    ];
+    let text = folder.run("--suite s", 0, &skips);
+    assert!(text.ends_with("\n2 passed, 0 failed\n"), "{text}");
+    assert_eq!(text.matches("load\n").count(), 1);
+    folder.run("--suite s --target spirv --target cuda", 1, &["error: no OpenCL driver"]);
+    folder.run("--suite s --target nvcl", 1, &["no code for nvcl"]);
+    folder.run("--suite s --device voodoo", 1, &["nothing ran\n0 passed, 0 failed\n"]);
+}
+
+#[test]
+fn each_failure_is_one_line() {
+    let mut cases = ["p", "q", "r", "p"].map(|program| case(program, program, "R/UNORM_INT8"));
+    cases[3].expected[0].0 = 9;
+    let wanted = [
+        "FAIL cuda p: there is no argument 9",
+        "FAIL cuda q: `dst`: 1 of 15 texels differ",
+        "FAIL cuda r: cuModuleLoadDataEx failed: CUDA_ERROR_INVALID_PTX | line 1",
+        "1 passed, 3 failed",
+    ];
+    folder(&cases, &[("p", ""), ("q", "wrong"), ("r", "invalid")]).run("--suite s", 1, &wanted);
+}
+
+/// The mock's clock is made up, so this does not depend on the machine's speed.
+#[test]
+fn cuda_c_is_checked_and_then_timed_on_a_frame() {
+    let folder = folder(&[case("a", "p", "R/UNORM_INT8")], &[("p", "slow")]);
+    folder.write("s/cuda-c/p.ptx", "");
+    let ratio = "time a: 125.0 us, CUDA C 100.0 us, ratio 1.250: over the goal";
+    folder.run("--suite s", 0, &[ratio, "array 3840x2160x0", "120x270x1 of 32x8x1", "2 passed"]);
+    folder.write("s/cuda-c/p.ptx", "slow");
+    folder.run("--suite s", 0, &["ratio 1.000: within the goal"]);
+    folder.write("s/cuda-c/p.ptx", "wrong");
+    let text = folder.run("--suite s", 1, &["FAIL cuda-c a: `dst`", "1 passed, 1 failed"]);
+    assert!(!text.contains("ratio"));
+}
