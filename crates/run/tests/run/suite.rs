@@ -3,8 +3,9 @@
 use ocl_run::compare::Tolerance;
 use ocl_run::suite::{self, Case};
 use ocl_run::{Data, Image, ImageType, Launch, Sampler};
+use serde_json::json;
 
-use crate::support::{Folder, copy_kernel, image, reflection};
+use crate::support::{Folder, copy_kernel, image, parameter, reflection};
 
 fn case(name: &str, program: &str, format: &str) -> Case {
     let src = image(ImageType::Image2d, format, [5, 3, 1]);
@@ -84,10 +85,21 @@ fn each_failure_is_one_line() {
 /// The mock's clock is made up, so this does not depend on the machine's speed.
 #[test]
 fn cuda_c_is_checked_and_then_timed_on_a_frame() {
-    let folder = folder(&[case("a", "p", "R/UNORM_INT8")], &[("p", "slow")]);
+    let (mut case, mut kernel) = (case("a", "p", "R/UNORM_INT8"), copy_kernel("image2d_t"));
+    kernel["parameter_bytes"] = json!(24);
+    for (name, offset) in [("width", 16), ("height", 20)] {
+        case.launch.arguments.push(Data::Value(vec![1, 0, 0, 0]));
+        kernel["arguments"].as_array_mut().unwrap().push(json!({
+            "name": name, "type": "int", "kind": "value", "size": 4,
+            "bindings": [parameter("value", offset, 4)],
+        }));
+    }
+    let folder = folder(&[case], &[("p", "slow")]);
+    folder.write("s/cuda/p.json", reflection("cuda", kernel));
     folder.write("s/cuda-c/p.ptx", "");
     let ratio = "time a: 125.0 us, CUDA C 100.0 us, ratio 1.250: over the goal";
-    folder.run("--suite s", 0, &[ratio, "array 3840x2160x0", "120x270x1 of 32x8x1", "2 passed"]);
+    let launch = "120x270x1 of 32x8x1 shared 0: 101 0 202 0 f00 870";
+    folder.run("--suite s", 0, &[ratio, "array 3840x2160x0", launch, "2 passed"]);
     folder.write("s/cuda-c/p.ptx", "slow");
     folder.run("--suite s", 0, &["ratio 1.000: within the goal"]);
     folder.write("s/cuda-c/p.ptx", "wrong");
