@@ -99,14 +99,9 @@ fn clang_command(source: &Source, options: &Options) -> Result<Command> {
     ]);
     clang.arg(format!("-{:?}", options.level.unwrap_or(Level::O2)));
     if let Some(backend) = backend {
-        let cpu = options.cpu.as_deref().unwrap_or(backend.default_cpu);
-        if !cpu.is_empty() {
-            clang.args(["-Xclang", "-target-cpu", "-Xclang", cpu]);
-        }
+        clang.args((backend.clang_flags)(options.cpu.as_deref().unwrap_or(backend.default_cpu)));
     }
-    let extensions =
-        IMAGE_EXTENSIONS.iter().chain(backend.map_or(&[][..], |backend| backend.extensions));
-    let extensions: Vec<_> = extensions.map(|name| format!("+{name}")).collect();
+    let extensions = IMAGE_EXTENSIONS.map(|name| format!("+{name}"));
     clang.args(["-Xclang", &format!("-cl-ext={}", extensions.join(","))]);
 
     // These describe the device, so clang leaves them to the runtime.

@@ -27,6 +27,8 @@ pub struct Options {
     pub libclc: PathBuf,
     /// R600: the resource slot of the first read-only image.
     pub r600_texture_base: u32,
+    /// SPIR-V: the N of version 1.N. By default the triple's, or else 2.
+    pub spirv_minor_version: Option<u8>,
 }
 
 /// An optimisation level.
@@ -52,6 +54,7 @@ impl Default for Options {
             verify_each: false,
             libclc: "/usr/lib/clc".into(),
             r600_texture_base: 2,
+            spirv_minor_version: None,
         }
     }
 }

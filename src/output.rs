@@ -7,7 +7,8 @@ use inkwell::targets::FileType;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::ModuleExt;
 use crate::options::{Level, Options};
-use crate::pipeline;
+use crate::target::spirv;
+use crate::{Target, pipeline};
 
 /// A kind of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,10 +30,16 @@ pub fn emit(module: &Module, format: Format, options: &Options) -> Result<Vec<u8
         Format::Bitcode => return Ok(module.bitcode()),
         Format::Ir => return Ok(module.print_to_string().to_bytes().to_vec()),
         Format::Assembly => FileType::Assembly,
+        Format::Object if module.triple().starts_with("nvptx") => {
+            let error = Diagnostic::usage("PTX has no object format");
+            return Err(error.help("use --emit=asm; the driver or ptxas takes the text").into());
+        }
         Format::Object => FileType::Object,
     };
-    // A target's output is checked against llc's default level, so that one is used throughout.
+    // A target's output is checked against llc's default level, so that one is the rule.
     let level = match options.level.filter(|_| options.target.is_none()) {
+        // Its code generator's own passes bring back what the pipeline took out, such as OpIAddCarry.
+        _ if options.target == Some(Target::Spirv) => OptimizationLevel::None,
         Some(Level::O0) => OptimizationLevel::None,
         Some(Level::O1) => OptimizationLevel::Less,
         Some(Level::O2) | None => OptimizationLevel::Default,
@@ -43,7 +50,13 @@ pub fn emit(module: &Module, format: Format, options: &Options) -> Result<Vec<u8
         Diagnostic::new(format!("LLVM has no back end for the triple '{}'", module.triple()))
             .help("name one with --target or -mtriple")
     })?;
-    machine.compile(&module.bitcode(), file_type, |_| ()).map_err(|cause| {
+    let is_spirv_binary = options.target == Some(Target::Spirv) && format == Format::Object;
+    let prepare = |copy: &Module| {
+        if is_spirv_binary {
+            spirv::printf::hide(copy);
+        }
+    };
+    let code = machine.compile(&module.bitcode(), file_type, prepare).map_err(|cause| {
         let error = Diagnostic::new("LLVM's back end cannot compile the module").note(cause);
         match options.target {
             Some(_) => {
@@ -51,6 +64,6 @@ pub fn emit(module: &Module, format: Format, options: &Options) -> Result<Vec<u8
             }
             None => error.help("lower it with --target first"),
         }
-        .into()
-    })
+    })?;
+    if is_spirv_binary { spirv::finish::run(module, &code) } else { Ok(code) }
 }

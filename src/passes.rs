@@ -4,10 +4,10 @@ use inkwell::module::Module;
 
 use crate::diagnostic::Result;
 use crate::session::Session;
-use crate::target::{Backend, nvptx, r600, vulkan};
+use crate::target::{Backend, nvptx, r600, spirv, vulkan};
 use crate::transform::{flatten, internalize, resolve, twins};
 
-pub const BACKENDS: &[Backend] = &[r600::BACKEND, nvptx::NVCL, nvptx::CUDA];
+pub const BACKENDS: &[Backend] = &[r600::BACKEND, nvptx::NVCL, nvptx::CUDA, spirv::BACKEND];
 
 pub struct Pass {
     pub name: &'static str,
@@ -50,6 +50,16 @@ pub const PASSES: &[Pass] = &[
     pass("cuda-globalize-constants", nvptx::globalize_constants, "move constant memory to global memory"),
     pass("nvptx-verify", nvptx::verify::run, "refuse what llc or ptxas cannot compile"),
     Pass { parameters: vulkan::clspv::PARAMETERS, ..pass("set-image-metadata", vulkan::clspv::run, "give image formats and sampler masks push constants, as clspv does") },
+    pass("spirv-lower-image-ops", spirv::image_ops::run, "give handles SPIR-V's types; correct the queries"),
+    pass("spirv-mark-const", spirv::qualifiers::run, "turn const on kernel arguments into readonly"),
+    pass("spirv-lower-builtins", spirv::builtins::run, "write out built-ins that the back end gets wrong"),
+    pass("spirv-legalize-vectors", spirv::vectors::run, "leave only the vectors and selects of SPIR-V 1.0"),
+    pass("spirv-legalize-integers", spirv::integers::run, "compute odd widths in 32 or 64 bits"),
+    pass("spirv-verify", spirv::verify::run, "refuse what would be invalid or wrong SPIR-V"),
+    Pass {
+        parameters: &[spirv::metadata::ERASE_OPENCL],
+        ..pass("spirv-translate-metadata", spirv::metadata::run, "turn OpenCL's metadata into SPIR-V's")
+    },
 ];
 
 /// The pass and the parameters that one element of a pipeline names.

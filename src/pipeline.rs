@@ -32,7 +32,7 @@ pub fn lower(module: &Module, options: &Options) -> Result<Option<Reflection>> {
         module.set_triple(&TargetTriple::create(triple));
     }
     let backend = match backend {
-        Some(backend) if needs_lowering(module, backend)? => Some(backend),
+        Some(backend) if needs_lowering(module, backend, options)? => Some(backend),
         _ => None,
     };
     let cpu = cpu(module, options);
@@ -111,7 +111,7 @@ pub fn backend_for(triple: &str) -> Option<&'static Backend> {
 }
 
 /// Hands the module to `backend`, unless that was done before.
-fn needs_lowering(module: &Module, backend: &Backend) -> Result<bool> {
+fn needs_lowering(module: &Module, backend: &Backend, options: &Options) -> Result<bool> {
     backend.check_architecture(module)?;
     let kernels = kernel::functions(module);
     let marks: Vec<_> = kernels.iter().map(|&kernel| string_attribute(kernel, LOWERED)).collect();
@@ -127,7 +127,8 @@ fn needs_lowering(module: &Module, backend: &Backend) -> Result<bool> {
             .help("link modules before lowering them, and lower each only once")
             .into());
     }
-    module.set_triple(&TargetTriple::create(backend.triple));
+    let triple = backend.output_triple.map(|rule| rule(&module.triple(), options)).transpose()?;
+    module.set_triple(&TargetTriple::create(triple.as_deref().unwrap_or(backend.triple)));
     for kernel in kernels {
         kernel.set_call_conventions(backend.kernel_convention);
     }

@@ -1,6 +1,7 @@
 // RUN: %refused ocl-opt --target=nvcl %s -o %t.bc 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: ocl-opt --target=cuda %s --kernel=crowded --emit=asm -o %t.ptx && %ptxas %t.ptx
 // RUN: %refused ocl-opt --target=cuda -DFORMAT -w %s --kernel=prints -o %t.bc 2>&1 | FileCheck %s --check-prefix=FORMAT
+// RUN: %misused ocl-opt --target=cuda %s --kernel=crowded --emit=obj -o %t.o
 
 #define FOUR(type, p) type p##0, type p##1, type p##2, type p##3
 #define SIXTEEN(type, p) FOUR(type, p##0), FOUR(type, p##1), FOUR(type, p##2), FOUR(type, p##3)

@@ -2,6 +2,7 @@
 
 pub mod nvptx;
 pub mod r600;
+pub mod spirv;
 pub mod vulkan;
 
 use inkwell::OptimizationLevel;
@@ -10,20 +11,24 @@ use inkwell::module::Module;
 use crate::Target;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{Machine, ModuleExt};
-use crate::options::Level;
+use crate::options::{Level, Options};
+
+type TripleRule = fn(&str, &Options) -> Result<String>;
 
 /// What the pipeline and the front end need to know about a target.
 pub struct Backend {
     pub target: Target,
     pub triple: &'static str,
+    /// Derives the output's triple from the input's, where it is not always `triple`.
+    pub output_triple: Option<TripleRule>,
     /// The first part of each triple that its input may have.
     pub architectures: &'static [&'static str],
     pub default_cpu: &'static str,
     /// Refuses a processor that LLVM knows but the target cannot use.
     pub check_cpu: fn(&str) -> Result<()>,
     pub kernel_convention: u32,
-    /// The OpenCL extensions and features to enable, beyond those of images.
-    pub extensions: &'static [&'static str],
+    /// Flags for clang, given the processor.
+    pub clang_flags: fn(&str) -> Vec<String>,
     /// The passes that follow `ocl-internalize`.
     pub pipeline: fn(Level) -> String,
 }

@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod cases;
+mod device_suite;
 mod jit;
 mod model;
 #[path = "../support/mod.rs"]
@@ -144,30 +145,18 @@ fn swapped_width_and_height_are_caught() {
     });
 }
 
-/// Writes the folder that `ocl-run --suite` takes. scripts/device-suite calls this.
+/// Writes the folder that `ocl-run --suite` takes, and runs its SPIR-V on PoCL.
 #[test]
-fn device_suite_is_written() {
+fn device_suite_passes_on_pocl() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("device-suite");
-    let _ = std::fs::remove_dir_all(&folder);
-    let all = [
-        &*matrix::GROUPS,
-        &*shapes::GROUPS,
-        &*piglit::GROUPS,
-        &*darktable::GROUPS,
-        &*maths::GROUPS,
-    ];
-    let groups = || all.into_iter().flatten();
-    for (target, format, ending) in
-        [(Target::Nvcl, Format::Assembly, "ptx"), (Target::Cuda, Format::Assembly, "ptx")]
-    {
-        let folder = folder.join(target.name());
-        std::fs::create_dir_all(&folder).unwrap();
-        for group in groups().filter(|group| group.runs_on(target)) {
-            let compiled = compile(group, target, Level::O2, format);
-            std::fs::write(folder.join(format!("{}.{ending}", group.name)), compiled.code).unwrap();
-            std::fs::write(folder.join(format!("{}.json", group.name)), compiled.json).unwrap();
-        }
-    }
-    let cases: Vec<_> = groups().flat_map(|group| group.cases.clone()).collect();
-    ocl_run::suite::write(&folder, &cases).unwrap();
+    device_suite::write(&folder);
+    let mut run =
+        support::with_pocl(&support::build(&["--package", "ocl-run", "--bin", "ocl-run"]));
+    let output = run.arg("--suite").arg(&folder).args(["--target", "spirv"]).output().unwrap();
+    println!(
+        "{}{}",
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr)
+    );
+    assert!(output.status.success());
 }

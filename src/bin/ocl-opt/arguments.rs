@@ -26,6 +26,8 @@ const FORMATS: &[(&str, Format)] = &[
 ];
 const LEVELS: &[(&str, Level)] =
     &[("0", Level::O0), ("1", Level::O1), ("2", Level::O2), ("3", Level::O3)];
+const SPIRV_VERSIONS: &[(&str, u8)] =
+    &[("1.0", 0), ("1.1", 1), ("1.2", 2), ("1.3", 3), ("1.4", 4), ("1.5", 5), ("1.6", 6)];
 
 const CLANG: &str = "OpenCL C input (also -W..., -w and -cl-..., which go to clang)";
 const DEBUGGING: &str = "Debugging";
@@ -76,6 +78,9 @@ pub struct Arguments {
     /// R600: the resource slot of the first read-only image [default: 2]
     #[arg(long, value_name = "SLOT", value_parser = clap::value_parser!(u32).range(..=160))]
     r600_texture_base: Option<u32>,
+    /// SPIR-V: the version to write [default: the triple's, or else 1.2]
+    #[arg(long, value_name = "VERSION", value_parser = one_of(SPIRV_VERSIONS))]
+    spirv_version: Option<u8>,
 
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = CLANG)]
@@ -190,6 +195,7 @@ impl Arguments {
         options.verify_each = self.verify_each;
         options.libclc = self.libclc.clone().unwrap_or(options.libclc);
         options.r600_texture_base = self.r600_texture_base.unwrap_or(options.r600_texture_base);
+        options.spirv_minor_version = self.spirv_version;
         options
     }
 

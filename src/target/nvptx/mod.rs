@@ -23,11 +23,13 @@ use crate::session::Session;
 pub const NVCL: Backend = Backend {
     target: Target::Nvcl,
     triple: "nvptx64-nvidia-nvcl",
+    output_triple: None,
     architectures: &["nvptx64"],
     default_cpu: "sm_75",
     check_cpu,
     kernel_convention: PTX_KERNEL,
-    extensions: &[],
+    // With a processor clang would also want a PTX version, which it takes from the CUDA toolkit.
+    clang_flags: |_| Vec::new(),
     pipeline: |level| pipeline("nvcl-lower-images", "nvptx-link-builtins", level),
 };
 

@@ -24,11 +24,12 @@ use crate::transform::link;
 pub const BACKEND: Backend = Backend {
     target: Target::R600,
     triple: "r600-unknown-unknown",
+    output_triple: None,
     architectures: &["r600"],
     default_cpu: "juniper",
     check_cpu,
     kernel_convention: AMDGPU_KERNEL,
-    extensions: &[],
+    clang_flags: |cpu| vec![format!("-mcpu={cpu}")],
     pipeline,
 };
 

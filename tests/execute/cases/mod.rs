@@ -5,6 +5,7 @@ pub mod maths;
 pub mod matrix;
 pub mod piglit;
 pub mod shapes;
+pub mod timing;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,79 @@
+//! SPIR-V's handle types, and metadata whose mere presence has a meaning.
+
+use std::ffi::CStr;
+use std::ptr::null_mut;
+
+use inkwell::builder::Builder;
+use inkwell::context::ContextRef;
+use inkwell::module::Module;
+use llvm_sys::core::*;
+
+use super::{BuilderExt, Metadata, Type, Value};
+
+impl<'ctx> Type<'ctx> {
+    /// The zero of a type that has one, such as an event.
+    pub fn null(self) -> Value<'ctx> {
+        // SAFETY: the type is live.
+        unsafe { Value::new(LLVMConstNull(self.raw())) }
+    }
+
+    /// A handle type without parameters, such as `target("spirv.Sampler")`.
+    pub fn spirv_opaque(context: ContextRef<'ctx>, name: &CStr) -> Self {
+        let (types, numbers) = (null_mut(), null_mut());
+        // SAFETY: the name is a C string, and both lists are empty.
+        unsafe {
+            Self::new(LLVMTargetExtTypeInContext(
+                context.raw(),
+                name.as_ptr(),
+                types,
+                0,
+                numbers,
+                0,
+            ))
+        }
+    }
+
+    /// `target("spirv.Image", void, ...)`, with the operands of `OpTypeImage`.
+    pub fn spirv_image(context: ContextRef<'ctx>, mut operands: [u32; 7]) -> Self {
+        let (name, mut void) = (c"spirv.Image".as_ptr(), Self::of(context.void_type()).raw());
+        let numbers = operands.as_mut_ptr();
+        // SAFETY: the name is a C string, and each list has the length given.
+        unsafe {
+            Self::new(LLVMTargetExtTypeInContext(context.raw(), name, &mut void, 1, numbers, 7))
+        }
+    }
+}
+
+impl<'ctx> Value<'ctx> {
+    /// The value as an operand of a metadata node.
+    pub fn to_metadata(self) -> Metadata<'ctx> {
+        // SAFETY: any value can be wrapped.
+        unsafe { Metadata::from_raw(LLVMValueAsMetadata(self.raw())) }.expect("it is never null")
+    }
+}
+
+/// Stores a value of any type in a new stack slot, and returns the slot.
+pub fn spill<'ctx>(builder: &Builder<'ctx>, value: Value<'ctx>) -> Value<'ctx> {
+    let function = builder.get_insert_block().and_then(|block| block.get_parent());
+    let first = function.and_then(|f| f.get_first_basic_block()?.get_first_instruction());
+    let entry = Builder::before(first.expect("the builder is in a function"));
+    // SAFETY: both builders are positioned.
+    unsafe {
+        let slot = LLVMBuildAlloca(entry.as_mut_ptr(), value.ty().raw(), c"".as_ptr());
+        LLVMBuildStore(builder.as_mut_ptr(), value.raw(), slot);
+        Value::new(slot)
+    }
+}
+
+/// Whether the module has the named list, empty or not.
+pub fn has_list(module: &Module, name: &str) -> bool {
+    // SAFETY: the pointer and length describe `name`.
+    !unsafe { LLVMGetNamedMetadata(module.as_mut_ptr(), name.as_ptr().cast(), name.len()) }
+        .is_null()
+}
+
+/// Gives the module the named list, empty, unless it has it.
+pub fn add_list(module: &Module, name: &str) {
+    // SAFETY: the pointer and length describe `name`.
+    unsafe { LLVMGetOrInsertNamedMetadata(module.as_mut_ptr(), name.as_ptr().cast(), name.len()) };
+}

@@ -1,0 +1,78 @@
+//! A SPIR-V module as a list of instructions, with no knowledge of what their operands mean.
+
+const MAGIC: u32 = 0x0723_0203;
+const HEADER_WORDS: usize = 5;
+/// The header's word that is above every id.
+const BOUND: usize = 3;
+
+pub struct Binary {
+    header: Vec<u32>,
+    pub instructions: Vec<Instruction>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    pub opcode: u16,
+    pub operands: Vec<u32>,
+}
+
+impl Instruction {
+    pub fn new(opcode: u16, operands: impl Into<Vec<u32>>) -> Self {
+        Self { opcode, operands: operands.into() }
+    }
+}
+
+impl Binary {
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        let words: Vec<_> =
+            bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+        let (header, mut rest) = words.split_at_checked(HEADER_WORDS)?;
+        let mut instructions = Vec::new();
+        while let Some(&first) = rest.first() {
+            let whole;
+            (whole, rest) = rest.split_at_checked(first as usize >> 16)?;
+            instructions.push(Instruction::new(first as u16, whole.get(1..)?));
+        }
+        (header[0] == MAGIC).then(|| Self { header: header.to_vec(), instructions })
+    }
+
+    /// Fails if an instruction has more words than its first one can count.
+    pub fn to_bytes(&self) -> Option<Vec<u8>> {
+        let mut words = self.header.clone();
+        for Instruction { opcode, operands } in &self.instructions {
+            let count = u16::try_from(operands.len() + 1).ok()?;
+            words.push(u32::from(count) << 16 | u32::from(*opcode));
+            words.extend(operands);
+        }
+        Some(words.into_iter().flat_map(u32::to_le_bytes).collect())
+    }
+
+    pub fn new_id(&mut self) -> u32 {
+        self.header[BOUND] += 1;
+        self.header[BOUND] - 1
+    }
+
+    /// The operands of each instruction with that opcode.
+    pub fn all(&self, opcode: u16) -> impl Iterator<Item = &[u32]> {
+        let matching = self.instructions.iter().filter(move |found| found.opcode == opcode);
+        matching.map(|found| &found.operands[..])
+    }
+
+    /// Puts `new` before the first instruction whose opcode `follows`, or else at the end.
+    pub fn insert(&mut self, new: Instruction, follows: impl Fn(u16) -> bool) {
+        let place = self.instructions.iter().position(|other| follows(other.opcode));
+        self.instructions.insert(place.unwrap_or(self.instructions.len()), new);
+    }
+}
+
+/// A literal string: its bytes, and at least one zero.
+pub fn encode(text: &str) -> Vec<u32> {
+    let mut bytes = text.as_bytes().to_vec();
+    bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
+    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+}
+
+pub fn decode(words: &[u32]) -> String {
+    let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
+    String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned()
+}

@@ -1,0 +1,149 @@
+//! `spirv-lower-image-ops`: gives images, samplers and their built-ins the one spelling that the
+//! back end knows, corrects the queries that it gets wrong, and describes the kernels.
+//!
+//! ```llvm
+//! define spir_kernel void @k(ptr addrspace(1) %image) {
+//!   %t = call i32 @_Z27get_image_channel_data_type11ocl_image2d(ptr addrspace(1) %image)
+//! =>
+//! define spir_kernel void @k(target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) %image) {
+//!   %n = call i32 @_Z27get_image_channel_data_type14ocl_image2d_ro(target(...) %image)
+//!   %t = add i32 %n, 4304
+//! ```
+
+use std::collections::HashSet;
+
+use inkwell::module::Module;
+use inkwell::values::InstructionOpcode;
+use ocl_reflection::{
+    self as reflection, ArgumentKind, Binding, Content, LiteralSampler, Location, Reflection,
+};
+
+use super::image_calls::{TYPED, respell};
+use super::{BACKEND, definitions, spelling};
+use crate::analysis::access::{self, Operation};
+use crate::analysis::kernel::{self, Argument, Kernel};
+use crate::diagnostic::Result;
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
+use crate::opencl::{Access, Builtin};
+use crate::session::Session;
+use crate::transform::signature::{self, Parameter};
+use crate::transform::{literal, resolve};
+
+fn is_opencl(builtin: Builtin) -> bool {
+    !matches!(builtin, Builtin::Getter(_))
+}
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    // Even at -O0: the back end guesses the type behind each pointer, and stack slots mislead it.
+    definitions(module).into_iter().for_each(|function| function.simplify("sroa"));
+    // SPIR-V forbids a call of an entry point.
+    let mut called = kernel::functions(module);
+    called.retain(|kernel| !kernel.call_sites().is_empty());
+    resolve::resolve_handles(module, session, is_opencl, called);
+
+    let mut reflection = Reflection::new(BACKEND.target, module.triple());
+    reflection.kernels = session.for_each_kernel(module, |kernel| {
+        let operations = access::operations(kernel, is_opencl)?;
+        let described = describe(module, kernel, &operations)?;
+        lower(module, kernel, &operations)?;
+        Ok(described)
+    });
+    session.reflection = Some(reflection);
+
+    literal::erase_unused(module);
+    for function in module.get_functions().collect::<Vec<_>>() {
+        if access::declared_builtin(function).is_some() && !function.is_referenced() {
+            function.erase();
+        }
+    }
+    for function in module.get_functions().filter(|function| !function.is_defined()) {
+        if let Some(name) = function.name().strip_suffix(TYPED) {
+            Value::of(function).set_name(name);
+        }
+    }
+    Ok(())
+}
+
+fn describe(module: &Module, kernel: &Kernel, all: &[Operation]) -> Result<reflection::Kernel> {
+    let mut described = kernel.describe(&module.target_data(), |argument, kind| {
+        let content = match kind {
+            ArgumentKind::Image { access: Access::ReadOnly, .. } => Content::Texture,
+            ArgumentKind::Image { .. } => Content::Surface,
+            ArgumentKind::Sampler => Content::Sampler,
+            ArgumentKind::Buffer { .. } => Content::Buffer,
+            ArgumentKind::Local { .. } => Content::LocalBytes,
+            _ => Content::Value,
+        };
+        vec![Binding::new(content, Location::KernelArg { index: argument.index as u32 })]
+    })?;
+    // Literals are constants of the module, so the host binds nothing for them.
+    let mut sampled = all.to_vec();
+    sampled.retain(|operation| operation.builtin.sampler_operand().is_some());
+    described.literal_samplers = (access::literal_samplers(&sampled).into_iter())
+        .map(|sampler| LiteralSampler::new(sampler, Vec::new()))
+        .collect();
+    Ok(described)
+}
+
+fn lower<'ctx>(
+    module: &Module<'ctx>,
+    kernel: &Kernel<'ctx>,
+    operations: &[Operation<'ctx>],
+) -> Result<()> {
+    let (mut parameters, mut retyped) = (Vec::new(), Vec::new());
+    for argument in &kernel.arguments {
+        let wanted = spelling::handle_type(module.get_context(), argument.kind);
+        parameters.push(match wanted.filter(|&ty| ty != argument.value.ty()) {
+            Some(ty) => {
+                check_uses(kernel, argument)?;
+                retyped.push(argument.value);
+                Parameter::Retype { argument: argument.index, ty }
+            }
+            None => Parameter::Keep { argument: argument.index },
+        });
+    }
+    let respell_all = |_, values: &[Value<'ctx>]| {
+        operations.iter().try_for_each(|operation| respell(module, kernel, operation, values))?;
+        retyped.iter().for_each(|old| old.replace_uses_with(old.ty().poison()));
+        Ok(())
+    };
+    let function = match retyped.is_empty() {
+        true => {
+            respell_all(kernel.function, &kernel.function.parameters()).map(|()| kernel.function)
+        }
+        false => signature::rewrite(module, kernel, &parameters, respell_all),
+    }?;
+    // What chose between handles is dead now, and invalid in SPIR-V even so.
+    function.simplify("adce");
+    Ok(())
+}
+
+/// A handle that changes its type can only go to the built-ins that are respelled for it.
+fn check_uses<'ctx>(kernel: &Kernel<'ctx>, argument: &Argument<'ctx>) -> Result<()> {
+    let (mut pending, mut seen) = (vec![argument.value], HashSet::new());
+    while let Some(handle) = pending.pop() {
+        if !seen.insert(handle) {
+            continue;
+        }
+        for user in handle.users().into_iter().filter_map(Value::as_instruction) {
+            let is_choice =
+                matches!(user.get_opcode(), InstructionOpcode::Select | InstructionOpcode::Phi);
+            if is_choice || user.value().cast_source().is_some() {
+                pending.push(user.value());
+            } else if let Some(helper) = user.callee().filter(|callee| callee.is_defined()) {
+                let passed = user.arguments().into_iter().zip(helper.parameters());
+                pending.extend(passed.filter(|&(value, _)| value == handle).map(|pair| pair.1));
+            } else if !access::builtin_of(user).is_some_and(|builtin| {
+                let rest = user.arguments().split_off(builtin.handle_operands().count());
+                is_opencl(builtin) && !rest.contains(&handle)
+            }) {
+                let message =
+                    format!("'{}' is used other than by an image built-in", argument.name);
+                let help = "compile the source with clang 22, which gives handles their own types";
+                return Err(kernel.error_at(user, message).help(help).into());
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! SPIR-V for OpenCL runtimes. `docs/spirv.md` has the host's side.
+
+mod binary;
+pub mod builtins;
+pub mod finish;
+mod image_calls;
+pub mod image_ops;
+pub mod integers;
+pub mod metadata;
+mod modes;
+pub mod printf;
+pub mod qualifiers;
+mod spelling;
+pub mod vectors;
+pub mod verify;
+
+use inkwell::module::Module;
+use inkwell::values::FunctionValue;
+
+use super::Backend;
+use crate::Target;
+use crate::analysis::kernel::SPIR_KERNEL;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::llvm::FunctionExt;
+use crate::options::{Level, Options};
+
+pub const BACKEND: Backend = Backend {
+    target: Target::Spirv,
+    triple: "spirv64-unknown-unknown",
+    output_triple: Some(output_triple),
+    #[rustfmt::skip]
+    architectures: &[
+        "spir", "spir64", "spirv32", "spirv64",
+        "spirv32v1.0", "spirv32v1.1", "spirv32v1.2", "spirv32v1.3", "spirv32v1.4", "spirv32v1.5", "spirv32v1.6",
+        "spirv64v1.0", "spirv64v1.1", "spirv64v1.2", "spirv64v1.3", "spirv64v1.4", "spirv64v1.5", "spirv64v1.6",
+    ],
+    default_cpu: "",
+    check_cpu,
+    kernel_convention: SPIR_KERNEL,
+    clang_flags: |_| Vec::new(),
+    pipeline,
+};
+
+/// The calling convention of everything but kernels.
+const SPIR_FUNC: u32 = 75;
+
+/// The newest SPIR-V that OpenCL itself requires of a runtime.
+const DEFAULT_MINOR_VERSION: u8 = 2;
+
+fn check_cpu(cpu: &str) -> Result<()> {
+    Err(Diagnostic::usage(format!("'{cpu}' means nothing for SPIR-V, which names no processor"))
+        .help("leave out -mcpu")
+        .into())
+}
+
+fn is_32_bit(triple: &str) -> bool {
+    triple.starts_with("spirv32") || triple.split('-').next() == Some("spir")
+}
+
+/// The N of SPIR-V 1.N, if the triple names it.
+fn minor_version(triple: &str) -> Option<u8> {
+    triple.split('-').next()?.split_once("v1.")?.1.parse().ok()
+}
+
+/// Keeps the input's pointer width. The back end takes the version from the triple alone.
+fn output_triple(input: &str, options: &Options) -> Result<String> {
+    let minor = options.spirv_minor_version.or(minor_version(input));
+    let minor = minor.unwrap_or(DEFAULT_MINOR_VERSION);
+    if minor > 6 {
+        return Err(Diagnostic::usage(format!("there is no SPIR-V 1.{minor}")).into());
+    }
+    Ok(format!("spirv{}v1.{minor}-unknown-unknown", if is_32_bit(input) { 32 } else { 64 }))
+}
+
+/// The runtime optimises again, for a device that it knows. `default<O2>` would only get in its
+/// way, with guesses at unrolling and with integers such as `i65` that SPIR-V cannot express.
+fn pipeline(level: Level) -> String {
+    let optimise = match level {
+        Level::O0 => "always-inline,globaldce",
+        _ => {
+            "function(sroa,early-cse,simplifycfg),ipsccp,\
+             cgscc(inline,function(sroa,early-cse<memssa>,instsimplify,simplifycfg,adce)),globaldce"
+        }
+    };
+    [
+        "spirv-lower-image-ops",
+        optimise,
+        "spirv-mark-const",
+        "spirv-lower-builtins",
+        "spirv-legalize-vectors",
+        "spirv-legalize-integers",
+        "globaldce",
+        "spirv-verify",
+        "spirv-translate-metadata",
+    ]
+    .join(",")
+}
+
+fn definitions<'ctx>(module: &Module<'ctx>) -> Vec<FunctionValue<'ctx>> {
+    module.get_functions().filter(|function| function.is_defined()).collect()
+}

@@ -1,0 +1,109 @@
+//! `spirv-verify`: refuses what the back end would turn into invalid or wrong SPIR-V.
+
+use std::collections::HashSet;
+
+use inkwell::module::Module;
+use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
+
+use super::vectors::types_in;
+use super::{BACKEND, integers, minor_version, vectors};
+use crate::analysis::access::declared_builtin;
+use crate::analysis::calls::InlinedSizes;
+use crate::analysis::kernel::Kernel;
+use crate::analysis::unresolved;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value, demangle};
+use crate::opencl::{SAMPLER_INITIALIZER, function_name};
+use crate::session::Session;
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    let (defined, mut sizes) =
+        (super::definitions(module).into_iter().collect(), InlinedSizes::default());
+    session.for_each_kernel(module, |kernel| {
+        let mut errors = unresolved::errors(kernel, may_be_builtin);
+        errors.extend(reached(kernel).into_iter().find_map(|at| check(kernel, at)));
+        errors.extend(sizes.of(kernel.function, &defined).err().map(|call| {
+            (kernel.error_at(call, "this call is recursive"))
+                .help("OpenCL C forbids recursion; write a loop")
+        }));
+        if minor_version(&module.triple()) == Some(0)
+            && kernel.work_group().sub_group_size.is_some()
+        {
+            let error = kernel.error("SPIR-V 1.0 cannot require a sub-group size");
+            errors.push(error.help("use --spirv-version=1.1 or later"));
+        }
+        Error::unless_empty(errors)
+    });
+    Ok(())
+}
+
+/// Only the back end knows which of these it has; [`finish`](super::finish) refuses the others.
+fn may_be_builtin(name: &str) -> bool {
+    let prefixes = ["_Z", "__spirv_", "__to_", "__enqueue_kernel_", "__get_kernel_"];
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
+        || (name.starts_with("__") && name.contains("_pipe"))
+        || ["printf", SAMPLER_INITIALIZER].contains(&name)
+}
+
+/// The instructions of the kernel and of all that it calls.
+pub fn reached<'ctx>(kernel: &Kernel<'ctx>) -> Vec<InstructionValue<'ctx>> {
+    let (mut instructions, mut seen) = (kernel.function.instructions(), HashSet::new());
+    let mut next = 0;
+    while let Some(instruction) = instructions.get(next) {
+        let callee = instruction.callee().filter(|&callee| seen.insert(callee));
+        instructions.extend(callee.into_iter().flat_map(FunctionExt::instructions));
+        next += 1;
+    }
+    instructions
+}
+
+/// The back end takes any overload for the plain one, and drops a level of detail without a word.
+fn is_unknown_access(function: FunctionValue) -> bool {
+    let symbol = function.name();
+    let is_access =
+        ["read_image", "write_image"].iter().any(|p| function_name(&symbol).starts_with(p));
+    is_access && !function.is_defined() && declared_builtin(function).is_none()
+}
+
+/// The variable that a constant is based on, if there is an address in its initialiser.
+fn table_of_addresses(value: Value) -> Option<Value> {
+    fn has_address(constant: Value) -> bool {
+        constant.as_global_variable().is_some() || constant.operands().any(has_address)
+    }
+    match value.as_global_variable() {
+        Some(_) => value.initializer().is_some_and(has_address).then_some(value),
+        None if value.is_constant() && value.as_function().is_none() => {
+            value.operands().find_map(table_of_addresses)
+        }
+        None => None,
+    }
+}
+
+fn check(kernel: &Kernel, instruction: InstructionValue) -> Option<Diagnostic> {
+    let error = |message: String, help| Some(kernel.error_at(instruction, message).help(help));
+    let is_choice =
+        matches!(instruction.get_opcode(), InstructionOpcode::Select | InstructionOpcode::Phi);
+    let handle = instruction.value().ty().target_extension();
+    if let Some(ty) =
+        types_in(instruction).find(|&ty| integers::is_odd(ty) || vectors::is_illegal(ty))
+    {
+        let help = "use OpenCL's own types; if an optimiser made this one, give ocl-opt the source";
+        error(format!("SPIR-V has no type {ty}"), help)
+    } else if is_choice
+        && handle.is_some_and(|(name, _)| name == "spirv.Image" || name == "spirv.Sampler")
+    {
+        let message = "SPIR-V cannot choose between images or samplers at run time".to_owned();
+        error(message, "call the built-in in each branch instead")
+    } else if let Some(symbol) = instruction.callee().filter(|&f| is_unknown_access(f)) {
+        let message = format!("{} is not supported", demangle(&symbol.name()));
+        error(message, "use images without mipmaps and with one sample")
+    } else if let Some(table) = instruction.value().operands().find_map(table_of_addresses) {
+        let message = format!("the initialiser of '{}' holds an address", table.name());
+        error(message, "LLVM's SPIR-V back end gives it the wrong type; store an index instead")
+    } else if instruction.value().operands().any(Value::is_inline_assembly) {
+        error("SPIR-V has no inline assembly".to_owned(), "write it in OpenCL C")
+    } else {
+        None
+    }
+}

@@ -1,0 +1,59 @@
+//! Compiles the cases into a folder that `ocl-run --suite` runs on a machine without LLVM.
+
+use std::fs;
+use std::path::Path;
+
+use ocl_opt::{Format, Level, Target};
+use ocl_run::suite;
+
+use crate::cases::{darktable, maths, matrix, piglit, shapes, timing};
+use crate::compile;
+use crate::support::{llvm, pipe};
+
+const OUTPUTS: [(Target, Format, &str); 3] = [
+    (Target::Nvcl, Format::Assembly, "ptx"),
+    (Target::Cuda, Format::Assembly, "ptx"),
+    (Target::Spirv, Format::Object, "spv"),
+];
+
+pub fn write(folder: &Path) {
+    let _ = fs::remove_dir_all(folder);
+    let all = [
+        &matrix::GROUPS,
+        &shapes::GROUPS,
+        &piglit::GROUPS,
+        &darktable::GROUPS,
+        &maths::GROUPS,
+        &timing::GROUPS,
+    ];
+    let groups = || all.into_iter().flat_map(|groups| groups.iter());
+    for (target, format, ending) in OUTPUTS {
+        let folder = folder.join(target.name());
+        fs::create_dir_all(&folder).unwrap();
+        for group in groups().filter(|group| group.runs_on(target)) {
+            let compiled = compile(group, target, Level::O2, format);
+            fs::write(folder.join(format!("{}.{ending}", group.name)), compiled.code).unwrap();
+            fs::write(folder.join(format!("{}.json", group.name)), compiled.json).unwrap();
+        }
+    }
+
+    let rivals = folder.join(suite::CUDA_C);
+    fs::create_dir_all(&rivals).unwrap();
+    for group in timing::GROUPS.iter() {
+        let mut clang = llvm("clang");
+        clang.args([
+            "-x",
+            "cuda",
+            "--cuda-device-only",
+            "--cuda-gpu-arch=sm_75",
+            "--cuda-feature=+ptx63",
+        ]);
+        clang
+            .args(["-nocudainc", "-nocudalib", "-O3", "-S"])
+            .arg(group.source.with_extension("cu"));
+        pipe(clang.arg("-o").arg(rivals.join(format!("{}.ptx", group.name))), b"");
+    }
+
+    let cases: Vec<_> = groups().flat_map(|group| group.cases.clone()).collect();
+    suite::write(folder, &cases).unwrap();
+}
