@@ -30,3 +30,6 @@ kernel void halves(read_write image2d_t both, global int4 *n) {
 kernel void swap(global atomic_float *f, global atomic_int *i, float expected) {
   atomic_fetch_min(i, atomic_compare_exchange_weak(f, &expected, 1.0f));
 }
+
+// CHECK: OpGenericCastToPtrExplicit {{.*}} CrossWorkgroup
+kernel void space(global int *g, local int *l) { *g = to_global(*l ? (int *)g : (int *)l) != 0; }

@@ -25,7 +25,7 @@ use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Valu
 use crate::opencl::function_name;
 use crate::session::Session;
 
-/// One call of a function with a mangled name.
+/// One call of what may be a built-in.
 struct Call<'a, 'ctx> {
     module: &'a Module<'ctx>,
     instruction: InstructionValue<'ctx>,
@@ -46,7 +46,8 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
     for function in declared {
         let symbol = function.name();
         let name = function_name(&symbol);
-        let Some(parameters) = symbol.strip_prefix(&mangle(name, "")) else {
+        let unmangled = symbol.starts_with("__to_").then_some("");
+        let Some(parameters) = symbol.strip_prefix(&mangle(name, "")).or(unmangled) else {
             continue;
         };
         for instruction in function.call_sites() {
@@ -70,6 +71,9 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
 fn replacement<'ctx>(call: &Call<'_, 'ctx>, copies_are_immediate: bool) -> Replacement<'ctx> {
     match call.name {
         "any" | "all" => sign_test(call),
+        "__to_global" => Ok(leave_generic(call, "Global", 5)),
+        "__to_local" => Ok(leave_generic(call, "Local", 4)),
+        "__to_private" => Ok(leave_generic(call, "Private", 7)),
         "ldexp" => ldexp(call),
         "vloada_half3" => aligned_halves(call),
         "async_work_group_copy" | "async_work_group_strided_copy" | "wait_group_events" => {
@@ -132,6 +136,12 @@ fn sign_test<'ctx>(call: &Call<'_, 'ctx>) -> Replacement<'ctx> {
     let zero = bits.get_type().const_zero();
     let is_negative = builder.build_int_compare(IntPredicate::SLT, bits, zero, "")?;
     Ok(Some(Value::of(builder.build_int_z_extend(is_negative, result.get_type(), "")?)))
+}
+
+/// `to_global` and its like. `class` is SPIR-V's storage class for the space.
+fn leave_generic<'ctx>(call: &Call<'_, 'ctx>, space: &str, class: u64) -> Option<Value<'ctx>> {
+    let name = format!("__spirv_GenericCastToPtrExplicit_To{space}");
+    call.forward(&name, "PU3AS4ci", &[*call.arguments.first()?, call.int(class)])
 }
 
 /// SPIR-V wants one exponent for each lane.
