@@ -83,3 +83,26 @@ fn cuda_takes_all() {
 fn nvcl_takes_all() {
     all_kernels_pass_ptxas(Target::Nvcl);
 }
+
+#[test]
+fn spirv_takes_all() {
+    let mut compiled = 0;
+    for file in &darktable_files() {
+        let scratch = tempfile::tempdir().unwrap();
+        let binary = scratch.path().join("kernels.spv");
+        let mut ocl_opt = Command::new(env!("CARGO_BIN_EXE_ocl-opt"));
+        let json = pipe(
+            ocl_opt
+                .args(["--target=spirv", "--emit=obj", "--reflect=-", "-o"])
+                .arg(&binary)
+                .arg(file),
+            b"",
+        );
+        let kernels = Reflection::from_json(&json).unwrap().kernels;
+        assert!(kernels.iter().map(|kernel| &kernel.name).eq(&kernel_names(file)));
+        pipe(Command::new("target/tools/spirv-tools/bin/spirv-val").arg(&binary), b"");
+        compiled += kernels.len();
+    }
+    println!("spirv: {compiled} kernels validated");
+    assert!(compiled > 250);
+}

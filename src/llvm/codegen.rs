@@ -1,8 +1,12 @@
 //! Running a back end in process, and surviving it.
 
 use std::ffi::CString;
+use std::io::{self, Seek, Write};
+use std::path::Path;
+use std::process::Command;
 use std::ptr::null_mut;
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
@@ -14,10 +18,10 @@ use inkwell::targets::{
 use llvm_sys::target_machine::{LLVMCodeGenFileType, LLVMTargetMachineRef};
 
 use super::module::catch_errors;
-use super::{ffi, parse, take_message};
+use super::{ModuleExt, ffi, parse, take_message};
 
 /// A back end, set up as `llc` sets it up.
-pub struct Machine(TargetMachine);
+pub struct Machine(TargetMachine, OptimizationLevel);
 
 impl Machine {
     /// Fails if LLVM has no back end for the triple.
@@ -31,7 +35,7 @@ impl Machine {
             .ok()?
             .create_target_machine_from_options(&triple, options.set_level(level))?;
         machine.set_asm_verbosity(true);
-        Some(Self(machine))
+        Some(Self(machine, level))
     }
 
     pub(super) fn raw(&self) -> LLVMTargetMachineRef {
@@ -57,13 +61,19 @@ impl Machine {
         file_type: FileType,
         prepare: impl FnOnce(&Module),
     ) -> Result<Vec<u8>, String> {
+        let context = Context::create();
+        let module = parse(&context, bitcode, "module")?;
+        prepare(&module);
+        // The SPIR-V back end keeps tables in static variables. It gives a second module ids of
+        // the first, without a word.
+        static SPIRV_WAS_USED: AtomicBool = AtomicBool::new(false);
+        if module.triple().starts_with("spirv") && SPIRV_WAS_USED.swap(true, Ordering::Relaxed) {
+            return self.run_llc(&module, file_type).map_err(|cause| format!("llc: {cause}"));
+        }
         let file_type = match file_type {
             FileType::Assembly => LLVMCodeGenFileType::LLVMAssemblyFile,
             FileType::Object => LLVMCodeGenFileType::LLVMObjectFile,
         };
-        let context = Context::create();
-        let module = parse(&context, bitcode, "module")?;
-        prepare(&module);
         let (mut error, mut code, mut survived) = (null_mut(), null_mut(), false);
         let reported = catch_errors(module.get_context(), || {
             let (machine, module) = (self.raw(), module.as_mut_ptr());
@@ -83,6 +93,21 @@ impl Machine {
         match (error, code) {
             (None, Some(code)) => Ok(code.as_slice().to_vec()),
             (error, _) => Err(error.unwrap_or_else(|| "the back end crashed".to_owned())),
+        }
+    }
+
+    fn run_llc(&self, module: &Module, file_type: FileType) -> io::Result<Vec<u8>> {
+        let mut input = tempfile::tempfile()?;
+        input.write_all(&module.bitcode())?;
+        input.rewind()?;
+        let output = Command::new(Path::new(env!("OCL_OPT_LLVM_BINDIR")).join("llc"))
+            .arg(format!("-O{}", self.1 as u32))
+            .arg(if file_type == FileType::Object { "-filetype=obj" } else { "-filetype=asm" })
+            .stdin(input)
+            .output()?;
+        match output.status.success() {
+            true => Ok(output.stdout),
+            false => Err(io::Error::other(String::from_utf8_lossy(&output.stderr))),
         }
     }
 }

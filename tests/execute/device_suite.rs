@@ -6,7 +6,7 @@ use std::path::Path;
 use ocl_opt::{Format, Level, Target};
 use ocl_run::suite;
 
-use crate::cases::{darktable, maths, matrix, piglit, shapes, timing};
+use crate::cases::{Group, darktable, maths, matrix, piglit, shapes, timing};
 use crate::compile;
 use crate::support::{llvm, pipe};
 
@@ -16,8 +16,7 @@ const OUTPUTS: [(Target, Format, &str); 3] = [
     (Target::Spirv, Format::Object, "spv"),
 ];
 
-pub fn write(folder: &Path) {
-    let _ = fs::remove_dir_all(folder);
+fn groups() -> impl Iterator<Item = &'static Group> {
     let all = [
         &matrix::GROUPS,
         &shapes::GROUPS,
@@ -26,7 +25,18 @@ pub fn write(folder: &Path) {
         &maths::GROUPS,
         &timing::GROUPS,
     ];
-    let groups = || all.into_iter().flat_map(|groups| groups.iter());
+    all.into_iter().flat_map(|groups| groups.iter())
+}
+
+/// The same SPIR-V as in `suite`, held only to what PoCL itself has and does.
+pub fn write_for_pocl(suite: &Path, folder: &Path) {
+    std::os::unix::fs::symlink(suite.join("spirv"), folder.join("spirv")).unwrap();
+    let cases: Vec<_> = groups().flat_map(|group| group.on_pocl.clone()).collect();
+    suite::write(folder, &cases).unwrap();
+}
+
+pub fn write(folder: &Path) {
+    let _ = fs::remove_dir_all(folder);
     for (target, format, ending) in OUTPUTS {
         let folder = folder.join(target.name());
         fs::create_dir_all(&folder).unwrap();

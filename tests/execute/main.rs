@@ -149,14 +149,18 @@ fn swapped_width_and_height_are_caught() {
 #[test]
 fn device_suite_passes_on_pocl() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("device-suite");
+    let for_pocl = tempfile::tempdir().unwrap();
     device_suite::write(&folder);
+    device_suite::write_for_pocl(&folder, for_pocl.path());
     let mut run =
         support::with_pocl(&support::build(&["--package", "ocl-run", "--bin", "ocl-run"]));
-    let output = run.arg("--suite").arg(&folder).args(["--target", "spirv"]).output().unwrap();
+    let output =
+        run.arg("--suite").arg(for_pocl.path()).args(["--target", "spirv"]).output().unwrap();
     println!(
         "{}{}",
         String::from_utf8_lossy(&output.stdout),
         String::from_utf8_lossy(&output.stderr)
     );
     assert!(output.status.success());
+    assert!(!String::from_utf8_lossy(&output.stdout).contains("skipped"));
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use ocl_opt::Diagnostic;
+use ocl_opt::{Diagnostic, Error};
 use tempfile::{NamedTempFile, TempPath};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,16 +27,17 @@ impl Destination {
         matches!(self, Self::File(path) if path.canonicalize().is_ok_and(|path| other.canonicalize().is_ok_and(|other| path == other)))
     }
 
-    fn error(&self, cause: io::Error) -> Diagnostic {
+    fn error(&self, cause: io::Error) -> Error {
         Diagnostic::new(match self {
             Self::Stdout => format!("cannot write to standard output: {cause}"),
             Self::File(path) => format!("cannot write {}: {cause}", path.display()),
         })
+        .into()
     }
 }
 
 /// The name and the bytes of a file, or of standard input.
-pub fn read(path: Option<&Path>) -> Result<(String, Vec<u8>), Diagnostic> {
+pub fn read(path: Option<&Path>) -> Result<(String, Vec<u8>), Error> {
     let (name, bytes) = match path.filter(|&path| path != "-") {
         Some(path) => (path.display().to_string(), fs::read(path)),
         None => {
@@ -46,11 +47,11 @@ pub fn read(path: Option<&Path>) -> Result<(String, Vec<u8>), Diagnostic> {
     };
     match bytes {
         Ok(bytes) => Ok((name, bytes)),
-        Err(cause) => Err(Diagnostic::new(format!("cannot read {name}: {cause}"))),
+        Err(cause) => Err(Diagnostic::new(format!("cannot read {name}: {cause}")).into()),
     }
 }
 
-pub fn scratch() -> Result<TempPath, Diagnostic> {
+pub fn scratch() -> Result<TempPath, Error> {
     let file = NamedTempFile::new()
         .map_err(|cause| Diagnostic::new(format!("cannot make a temporary file: {cause}")))?;
     Ok(file.into_temp_path())
@@ -62,7 +63,7 @@ impl Outputs {
     }
 
     /// No file is replaced until every output has been written in full.
-    pub fn write(self) -> Result<(), Diagnostic> {
+    pub fn write(self) -> Result<(), Error> {
         let (mut staged, mut streams) = (Vec::new(), Vec::new());
         for (destination, bytes) in &self.0 {
             match destination {

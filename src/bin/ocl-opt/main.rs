@@ -37,7 +37,7 @@ fn run(arguments: &Arguments) -> Result<(), Error> {
     } else {
         compile(arguments, &mut outputs)?;
     }
-    Ok(outputs.write()?)
+    outputs.write()
 }
 
 fn compile(arguments: &Arguments, outputs: &mut Outputs) -> Result<(), Error> {

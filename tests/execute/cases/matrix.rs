@@ -73,6 +73,9 @@ pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
                 let flags = group.flags.replace("_depth_t", "_t");
                 let mut group = group.ask_pocl(&flags, without_depth);
                 group.cases.iter_mut().for_each(restore_alpha);
+                if image.is_depth() || suffix == "h" {
+                    group.on_pocl.clear();
+                }
                 groups.push(group);
             }
         }

@@ -31,6 +31,8 @@ pub struct Group {
     /// The targets that it is not meant for.
     pub except: Vec<Target>,
     pub cases: Vec<Case>,
+    /// The cases that PoCL can run from SPIR-V, with the results that it gives from source.
+    pub on_pocl: Vec<Case>,
 }
 
 impl Group {
@@ -47,6 +49,7 @@ impl Group {
             flags: flags.into(),
             except: Vec::new(),
             cases: Vec::new(),
+            on_pocl: Vec::new(),
         }
     }
 
@@ -103,6 +106,7 @@ impl Group {
                 }
             }
         }
+        self.on_pocl = self.cases.clone();
         self
     }
 }

@@ -55,6 +55,7 @@ fn group(name: &str, path: &Path) -> Group {
         );
     }
     assert!(!group.cases.is_empty());
+    group.on_pocl = group.cases.clone();
     group
 }
 
