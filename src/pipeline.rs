@@ -16,6 +16,7 @@ use crate::options::{Level, Options};
 use crate::passes::{self, BACKENDS};
 use crate::session::Session;
 use crate::target::Backend;
+use crate::transform::internalize;
 
 /// The attribute of a kernel that has been through a target's whole pipeline. Its value is the
 /// target's name.
@@ -131,6 +132,9 @@ fn needs_lowering(module: &Module, backend: &Backend, options: &Options) -> Resu
     module.set_triple(&TargetTriple::create(triple.as_deref().unwrap_or(backend.triple)));
     for kernel in kernels {
         kernel.set_call_conventions(backend.kernel_convention);
+        // Older IR calls kernels with their own convention, which LLVM now rejects. Every target
+        // inlines such calls before anything can mind the mismatch.
+        internalize::call_as_function(kernel);
     }
     Ok(true)
 }

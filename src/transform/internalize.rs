@@ -79,13 +79,18 @@ fn is_in_constant(function: FunctionValue) -> bool {
     Value::of(function).users().into_iter().any(|user| user.as_instruction().is_none())
 }
 
+const C_CONVENTION: u32 = 0;
+
 /// Makes a kernel an ordinary function, which other kernels may still call.
 fn demote(function: FunctionValue) {
-    const C_CONVENTION: u32 = 0;
     function.set_call_conventions(C_CONVENTION);
-    for call in
-        function.call_sites().into_iter().filter_map(|call| CallSiteValue::try_from(call).ok())
-    {
+    call_as_function(function);
+}
+
+/// Gives the calls of a kernel the ordinary calling convention.
+pub fn call_as_function(kernel: FunctionValue) {
+    let calls = kernel.call_sites().into_iter();
+    for call in calls.filter_map(|call| CallSiteValue::try_from(call).ok()) {
         call.set_call_convention(C_CONVENTION);
     }
 }

@@ -44,7 +44,7 @@ pub enum Object {
     Texture(usize),
     Surface(usize),
     Sampler(Sampler),
-    TextureObject(usize, Sampler),
+    Pair(usize, Sampler),
 }
 
 pub struct Bound {
@@ -144,7 +144,7 @@ impl Bound {
                 (Content::Texture, _) => object(Object::Texture(index)),
                 (Content::Surface, _) => object(Object::Surface(index)),
                 (Content::TextureObject { sampler: source }, _) => {
-                    object(Object::TextureObject(index, sampler(*source)))
+                    object(Object::Pair(index, sampler(*source)))
                 }
                 (Content::Sampler, Data::Sampler(sampler)) => object(Object::Sampler(*sampler)),
                 (Content::SamplerBits, Data::Sampler(sampler)) => words(&[sampler.bits()]),

@@ -30,7 +30,7 @@ pub fn answer(bound: &Bound, item: Item, name: &str, lanes: &[u64]) -> Answer {
         (["cos", "approx", _], _) => scalar(x.cos().to_bits()),
         // SAFETY: the argument is the address of an i64 global.
         (["texsurf", "handle", ..], _) => scalar(VARIABLE | unsafe { *(lanes[0] as *const u64) }),
-        (["tex", "unified", form @ ..], Some(Object::TextureObject(image, sampler))) => {
+        (["tex", "unified", form @ ..], Some(Object::Pair(image, sampler))) => {
             fetch(&bound.images[&image].read().unwrap(), sampler, form, &lanes[1..])
         }
         (["tex", form @ ..], Some(Object::Texture(image))) => match object(lanes[1]) {
