@@ -97,7 +97,8 @@ impl Case {
 
     /// A kernel that stores each handle's id, and then the first word of what has words.
     fn module(&self, with_words: bool) -> String {
-        let mut body = format!("%slot = alloca {HANDLE}, addrspace(5)\n");
+        let slot = format!("%slot = alloca {HANDLE}, addrspace(5)\n");
+        let mut body = if self.hops.is_empty() { String::new() } else { slot };
         for (index, argument) in self.arguments.iter().enumerate() {
             if argument.class().is_some() {
                 let (handle, depth) = (self.route(&mut body, index), self.depth);

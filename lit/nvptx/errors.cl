@@ -13,7 +13,7 @@ kernel void crowded(SIXTEEN(write_only image2d_t, w), write_only image2d_t dst,
   write_imagef(dst, (int2)(0), read_imagef(src, (int2)(0)));
 }
 
-// CHECK: error: kernel 'escapes': 'image' is used by something other than an image built-in
+// CHECK: error: kernel 'escapes': 'image' is used other than by an image built-in
 void elsewhere(read_only image2d_t);
 kernel void escapes(read_only image2d_t image) { elsewhere(image); }
 

@@ -4,7 +4,7 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::targets::TargetData;
 use inkwell::types::BasicTypeEnum;
 use ocl_reflection as reflection;
-use ocl_reflection::{AddressSpace, ArgumentKind, Binding, WorkGroup};
+use ocl_reflection::{Access, AddressSpace, ArgumentKind, Binding, Content, WorkGroup};
 
 use super::kernel::{Argument, Kernel, Kind};
 use crate::diagnostic::Result;
@@ -110,6 +110,18 @@ impl<'ctx> Kernel<'ctx> {
             _ => scalar.to_string(),
         };
         Some(if lanes > 1 { format!("{name}{lanes}") } else { name })
+    }
+}
+
+/// What the host supplies for an argument that stays one parameter.
+pub fn whole(kind: ArgumentKind) -> Content {
+    match kind {
+        ArgumentKind::Image { access: Access::ReadOnly, .. } => Content::Texture,
+        ArgumentKind::Image { .. } => Content::Surface,
+        ArgumentKind::Sampler => Content::Sampler,
+        ArgumentKind::Buffer { .. } => Content::Buffer,
+        ArgumentKind::Local { .. } => Content::LocalBytes,
+        _ => Content::Value,
     }
 }
 

@@ -8,15 +8,9 @@ use inkwell::context::ContextRef;
 use inkwell::module::Module;
 use llvm_sys::core::*;
 
-use super::{BuilderExt, Metadata, Type, Value};
+use super::{BuilderExt, Type, Value};
 
 impl<'ctx> Type<'ctx> {
-    /// The zero of a type that has one, such as an event.
-    pub fn null(self) -> Value<'ctx> {
-        // SAFETY: the type is live.
-        unsafe { Value::new(LLVMConstNull(self.raw())) }
-    }
-
     /// A handle type without parameters, such as `target("spirv.Sampler")`.
     pub fn spirv_opaque(context: ContextRef<'ctx>, name: &CStr) -> Self {
         let (types, numbers) = (null_mut(), null_mut());
@@ -41,14 +35,6 @@ impl<'ctx> Type<'ctx> {
         unsafe {
             Self::new(LLVMTargetExtTypeInContext(context.raw(), name, &mut void, 1, numbers, 7))
         }
-    }
-}
-
-impl<'ctx> Value<'ctx> {
-    /// The value as an operand of a metadata node.
-    pub fn to_metadata(self) -> Metadata<'ctx> {
-        // SAFETY: any value can be wrapped.
-        unsafe { Metadata::from_raw(LLVMValueAsMetadata(self.raw())) }.expect("it is never null")
     }
 }
 

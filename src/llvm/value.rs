@@ -282,9 +282,10 @@ impl<'ctx> Type<'ctx> {
         layout.get_abi_size(&ty).try_into().ok()
     }
 
-    /// Zero, or the null pointer. Panics for a type that inkwell cannot represent.
-    pub fn zero(self) -> Value<'ctx> {
-        Value::of(self.as_basic().expect("the type has a zero").const_zero())
+    /// The zero of a type that has one, events included.
+    pub fn null(self) -> Value<'ctx> {
+        // SAFETY: the type is live.
+        unsafe { Value::new(LLVMConstNull(self.0)) }
     }
 
     pub fn poison(self) -> Value<'ctx> {

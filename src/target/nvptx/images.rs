@@ -7,12 +7,12 @@
 //!   cuda:  define void @k(i64 %src.smp, i64 %dst.surface, i32 %dst.width)
 //! ```
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use inkwell::attributes::AttributeLoc;
 use inkwell::builder::Builder;
 use inkwell::module::{Linkage, Module};
-use inkwell::values::{FunctionValue, InstructionOpcode};
+use inkwell::values::FunctionValue;
 use ocl_reflection::Reflection;
 
 use super::layout::{Layout, Mode, Slot};
@@ -123,7 +123,7 @@ impl<'ctx> ModuleLowering<'_, 'ctx> {
             let handles = Handles { kernel, layout: &layout, values, literals };
             operations.into_iter().try_for_each(|operation| spell(module, &handles, operation))?;
             for argument in kernel.arguments.iter().filter(|argument| argument.value.is_used()) {
-                argument.value.replace_uses_with(argument.value.ty().zero());
+                argument.value.replace_uses_with(argument.value.ty().null());
             }
             Ok(())
         })?;
@@ -220,34 +220,5 @@ fn check_replaceable(kernel: &Kernel, parameters: &[Parameter]) -> Result<()> {
         .arguments
         .iter()
         .filter(|argument| argument.kind != Kind::Plain && !is_kept(argument.index));
-    let errors = handles.filter_map(|argument| {
-        let user = other_use(argument.value)?;
-        let error = kernel.error_at(user, format!("'{}' is used by something other than an image built-in", argument.name));
-        Some(error.help("pass images and samplers only to OpenCL's built-ins, and to functions that are in the module"))
-    });
-    Error::unless_empty(errors.collect())
-}
-
-/// An instruction that does more with a handle than pass it on, or give it to a built-in.
-fn other_use(handle: Value) -> Option<inkwell::values::InstructionValue> {
-    let (mut pending, mut seen) = (vec![handle], HashSet::new());
-    while let Some(value) = pending.pop() {
-        for user in value.users().into_iter().filter_map(Value::as_instruction) {
-            let next: Vec<_> = match (user.callee(), user.get_opcode()) {
-                (Some(callee), _) if callee.is_defined() => {
-                    let passed = user.arguments().into_iter().zip(callee.parameters());
-                    passed
-                        .filter(|&(argument, _)| argument == value)
-                        .map(|(_, parameter)| parameter)
-                        .collect()
-                }
-                _ if access::builtin_of(user).is_some() => Vec::new(),
-                (_, InstructionOpcode::Phi | InstructionOpcode::Select) => vec![user.value()],
-                _ if user.value().cast_source().is_some() => vec![user.value()],
-                _ => return Some(user),
-            };
-            pending.extend(next.into_iter().filter(|&value| seen.insert(value)));
-        }
-    }
-    None
+    Error::gather(handles.map(|argument| access::check_uses(kernel, argument))).map(drop)
 }

@@ -4,12 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use inkwell::module::Module;
 use ocl_reflection as reflection;
-use ocl_reflection::{
-    ArgumentKind, Binding, Content, Formats, LiteralSampler, Location, SamplerSource,
-};
+use ocl_reflection::{Binding, Content, Formats, LiteralSampler, Location, SamplerSource};
 
 use super::space;
 use crate::analysis::access::{Operation, SamplerRef, literal_samplers};
+use crate::analysis::describe::whole;
 use crate::analysis::kernel::{Argument, Kernel, Kind};
 use crate::analysis::parameters::{ParameterBlock, size_and_alignment};
 use crate::diagnostic::{Error, Result};
@@ -267,18 +266,6 @@ fn objects(image: usize, access: Access, uses: &[Operation]) -> Vec<Slot> {
 
 fn is_shared(argument: &Argument) -> bool {
     argument.value.ty().address_space() == Some(space::SHARED.into())
-}
-
-/// What the host supplies for an argument that stays one parameter.
-fn whole(kind: ArgumentKind) -> Content {
-    match kind {
-        ArgumentKind::Image { access: Access::ReadOnly, .. } => Content::Texture,
-        ArgumentKind::Image { .. } => Content::Surface,
-        ArgumentKind::Sampler => Content::Sampler,
-        ArgumentKind::Buffer { .. } => Content::Buffer,
-        ArgumentKind::Local { .. } => Content::LocalBytes,
-        _ => Content::Value,
-    }
 }
 
 fn answer(query: Query) -> Content {

@@ -195,7 +195,7 @@ impl<'ctx> Speller<'_, 'ctx> {
         let mut arguments = vec![self.parameter(Slot::Handle(self.argument))];
         arguments.extend(layer.into_iter().chain(axes).map(Value::of));
 
-        let mut raw = words.zero().as_basic().expect("it is a vector");
+        let mut raw = words.null().as_basic().expect("it is a vector");
         for (size, shape) in [(1, "i8"), (2, "i16"), (4, "i32"), (8, "v2i32"), (16, "v4i32")] {
             let is_size = Builder::before(operation.call).build_int_compare(
                 IntPredicate::EQ,

@@ -10,21 +10,17 @@
 //!   %t = add i32 %n, 4304
 //! ```
 
-use std::collections::HashSet;
-
 use inkwell::module::Module;
-use inkwell::values::InstructionOpcode;
-use ocl_reflection::{
-    self as reflection, ArgumentKind, Binding, Content, LiteralSampler, Location, Reflection,
-};
+use ocl_reflection::{self as reflection, Binding, LiteralSampler, Location, Reflection};
 
 use super::image_calls::{TYPED, respell};
 use super::{BACKEND, definitions, spelling};
 use crate::analysis::access::{self, Operation};
-use crate::analysis::kernel::{self, Argument, Kernel};
+use crate::analysis::describe::whole;
+use crate::analysis::kernel::{self, Kernel};
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
-use crate::opencl::{Access, Builtin};
+use crate::llvm::{FunctionExt, ModuleExt, Value};
+use crate::opencl::Builtin;
 use crate::session::Session;
 use crate::transform::signature::{self, Parameter};
 use crate::transform::{literal, resolve};
@@ -67,15 +63,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
 
 fn describe(module: &Module, kernel: &Kernel, all: &[Operation]) -> Result<reflection::Kernel> {
     let mut described = kernel.describe(&module.target_data(), |argument, kind| {
-        let content = match kind {
-            ArgumentKind::Image { access: Access::ReadOnly, .. } => Content::Texture,
-            ArgumentKind::Image { .. } => Content::Surface,
-            ArgumentKind::Sampler => Content::Sampler,
-            ArgumentKind::Buffer { .. } => Content::Buffer,
-            ArgumentKind::Local { .. } => Content::LocalBytes,
-            _ => Content::Value,
-        };
-        vec![Binding::new(content, Location::KernelArg { index: argument.index as u32 })]
+        vec![Binding::new(whole(kind), Location::KernelArg { index: argument.index as u32 })]
     })?;
     // Literals are constants of the module, so the host binds nothing for them.
     let mut sampled = all.to_vec();
@@ -96,7 +84,7 @@ fn lower<'ctx>(
         let wanted = spelling::handle_type(module.get_context(), argument.kind);
         parameters.push(match wanted.filter(|&ty| ty != argument.value.ty()) {
             Some(ty) => {
-                check_uses(kernel, argument)?;
+                access::check_uses(kernel, argument)?;
                 retyped.push(argument.value);
                 Parameter::Retype { argument: argument.index, ty }
             }
@@ -116,34 +104,5 @@ fn lower<'ctx>(
     }?;
     // What chose between handles is dead now, and invalid in SPIR-V even so.
     function.simplify("adce");
-    Ok(())
-}
-
-/// A handle that changes its type can only go to the built-ins that are respelled for it.
-fn check_uses<'ctx>(kernel: &Kernel<'ctx>, argument: &Argument<'ctx>) -> Result<()> {
-    let (mut pending, mut seen) = (vec![argument.value], HashSet::new());
-    while let Some(handle) = pending.pop() {
-        if !seen.insert(handle) {
-            continue;
-        }
-        for user in handle.users().into_iter().filter_map(Value::as_instruction) {
-            let is_choice =
-                matches!(user.get_opcode(), InstructionOpcode::Select | InstructionOpcode::Phi);
-            if is_choice || user.value().cast_source().is_some() {
-                pending.push(user.value());
-            } else if let Some(helper) = user.callee().filter(|callee| callee.is_defined()) {
-                let passed = user.arguments().into_iter().zip(helper.parameters());
-                pending.extend(passed.filter(|&(value, _)| value == handle).map(|pair| pair.1));
-            } else if !access::builtin_of(user).is_some_and(|builtin| {
-                let rest = user.arguments().split_off(builtin.handle_operands().count());
-                is_opencl(builtin) && !rest.contains(&handle)
-            }) {
-                let message =
-                    format!("'{}' is used other than by an image built-in", argument.name);
-                let help = "compile the source with clang 22, which gives handles their own types";
-                return Err(kernel.error_at(user, message).help(help).into());
-            }
-        }
-    }
     Ok(())
 }

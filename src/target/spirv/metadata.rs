@@ -62,7 +62,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     });
 
     let context = module.get_context();
-    let number = |n: u32| Value::of(context.i32_type().const_int(n.into(), false)).to_metadata();
+    let number = |n: u32| Metadata::int(context, n);
     let pair = |numbers: [u32; 2]| [Metadata::node(context, numbers.map(number))];
     if let Some(source) = source {
         module.set_named_metadata("spirv.Source", &pair(source));
@@ -74,7 +74,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
 
     let mut entry_points = Vec::new();
     for (function, new) in kernels {
-        let (subject, name) = (Value::of(function).to_metadata(), function.name());
+        let (subject, name) = (Metadata::constant(Value::of(function)), function.name());
         let entry = [number(EXECUTION_MODEL_KERNEL), subject, Metadata::string(context, &name)];
         entry_points.push(Metadata::node(context, entry));
         modes.extend(new.into_iter().map(|mode| {
