@@ -83,7 +83,7 @@ LLVMErrorRef OclRunPipeline(LLVMModuleRef M, LLVMTargetMachineRef Machine,
 
   bool Halted = false;
   Callbacks.registerShouldRunOptionalPassCallback(
-      [&](StringRef, Any) { return !Halted; });
+      [&](StringRef, const Any &) { return !Halted; });
   Builder.registerPipelineParsingCallback(
       [&](StringRef Name, ModulePassManager &Passes,
           ArrayRef<PassBuilder::PipelineElement> Inner) {
