@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 use inkwell::targets::TargetData;
-use inkwell::values::InstructionValue;
+use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::{NVCL, space};
+use crate::analysis::calls::with_callers;
 use crate::analysis::kernel::Kernel;
 use crate::analysis::unresolved;
 use crate::diagnostic::{Error, Result};
@@ -19,6 +20,13 @@ const MAX_SHARED_BYTES: u32 = 48 * 1024;
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     NVCL.check_architecture(module)?;
     let (data, is_independent) = (module.target_data(), module.triple() == NVCL.triple);
+    let intrinsics = module.get_functions().filter(|&function| handle_count(function) > 0);
+    let users =
+        with_callers(intrinsics.flat_map(FunctionExt::call_sites).map(InstructionExt::function));
+    let is_indirect = |call: InstructionValue| {
+        call.callee()
+            .is_some_and(|callee| users.contains(&callee) || has_indirect_handle(call, callee))
+    };
     session.for_each_kernel(module, |kernel| {
         let mut errors =
             unresolved::errors(kernel, |name| matches!(name, "vprintf" | "__dynamic_shared"));
@@ -30,13 +38,15 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
             );
         }
         let instructions = kernel.function.instructions().into_iter();
-        errors.extend(
-            instructions.filter(|&call| is_independent && has_indirect_handle(call)).map(|call| {
-                let error = kernel
-                    .error_at(call, "in independent mode a handle must be a parameter or a global");
+        errors.extend(instructions.filter(|&call| is_independent && is_indirect(call)).map(
+            |call| {
+                let error = kernel.error_at(
+                    call,
+                    "in independent mode a handle must be a parameter of the kernel or a global",
+                );
                 error.help("use OpenCL's built-ins and not NVVM's intrinsics, or use --target=cuda")
-            }),
-        );
+            },
+        ));
         let help = "use smaller tiles, or pass the memory as a local argument";
         let shared = kernel.check_amount(
             shared_bytes(kernel, &data),
@@ -56,20 +66,23 @@ fn is_identifier(name: &str) -> bool {
         && !matches!(name, "" | "_" | "$" | "WARP_SZ")
 }
 
-fn has_indirect_handle(call: InstructionValue) -> bool {
-    let name = call.callee().map(FunctionExt::name).unwrap_or_default();
-    let handles = match name.strip_prefix("llvm.nvvm.").and_then(|rest| rest.split('.').next()) {
+/// How many of an intrinsic's first arguments are handles, in independent mode.
+fn handle_count(intrinsic: FunctionValue) -> usize {
+    match intrinsic.name().strip_prefix("llvm.nvvm.").and_then(|rest| rest.split('.').next()) {
         Some("tex" | "tld4") => 2,
         Some("txq" | "suq" | "suld" | "sust") => 1,
         _ => 0,
-    };
+    }
+}
+
+fn has_indirect_handle(call: InstructionValue, callee: FunctionValue) -> bool {
     let is_global = |handle: &Value| {
         let callee = handle.as_instruction().and_then(InstructionExt::callee);
         callee.is_some_and(|callee| callee.name().starts_with("llvm.nvvm.texsurf.handle"))
     };
     call.arguments()
         .iter()
-        .take(handles)
+        .take(handle_count(callee))
         .any(|handle| handle.parameter_of().is_none() && !is_global(handle))
 }
 
