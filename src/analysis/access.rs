@@ -121,7 +121,7 @@ pub fn check_uses<'ctx>(kernel: &Kernel<'ctx>, argument: &Argument<'ctx>) -> Res
         for user in handle.users().into_iter().filter_map(Value::as_instruction) {
             let is_only_handle = |builtin: Builtin| {
                 let rest = user.arguments().split_off(builtin.handle_operands().count());
-                !matches!(builtin, Builtin::Getter(_)) && !rest.contains(&handle)
+                builtin.is_opencl() && !rest.contains(&handle)
             };
             let next = if let Some(helper) = user.callee().filter(|callee| callee.is_defined()) {
                 let passed = user.arguments().into_iter().zip(helper.parameters());

@@ -115,6 +115,15 @@ impl Builtin {
         }
     }
 
+    pub fn is_getter(self) -> bool {
+        matches!(self, Self::Getter(_))
+    }
+
+    /// Whether OpenCL C defines it, which is so for all but the getters.
+    pub fn is_opencl(self) -> bool {
+        !self.is_getter()
+    }
+
     /// The type of image that it takes, if its name says.
     pub fn image_type(self) -> Option<ImageType> {
         match self {

@@ -87,8 +87,7 @@ struct ModuleLowering<'a, 'ctx> {
 impl<'ctx> ModuleLowering<'_, 'ctx> {
     fn lower(&mut self, kernel: &Kernel<'ctx>) -> Result<ocl_reflection::Kernel> {
         let module = self.module;
-        let operations =
-            access::operations(kernel, |builtin| !matches!(builtin, Builtin::Getter(_)))?;
+        let operations = access::operations(kernel, Builtin::is_opencl)?;
         let mut work_dims = kernel.function.instructions();
         work_dims.retain(|call| self.work_dim.is_some() && call.callee() == self.work_dim);
         let layout = Layout::new(self.mode, kernel, &operations, !work_dims.is_empty());

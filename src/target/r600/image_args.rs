@@ -38,7 +38,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
             && !function.call_sites().is_empty()
     });
     let called = called.map(|(function, _)| function).collect();
-    resolve_handles(module, session, is_getter, called);
+    resolve_handles(module, session, Builtin::is_getter, called);
 
     let texture_base = session.options.r600_texture_base;
     let kernels = session.for_each_kernel(module, |kernel| lower(module, kernel, texture_base));
@@ -55,17 +55,13 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     }
 }
 
-fn is_getter(builtin: Builtin) -> bool {
-    matches!(builtin, Builtin::Getter(_))
-}
-
 fn lower<'ctx>(
     module: &Module<'ctx>,
     kernel: &Kernel<'ctx>,
     texture_base: u32,
 ) -> Result<ocl_reflection::Kernel> {
     Layout::check_access(kernel)?;
-    let getters = access::operations(kernel, is_getter)?;
+    let getters = access::operations(kernel, Builtin::is_getter)?;
     let layout = Layout::new(kernel, &getters);
     let described = layout.describe(module, kernel, texture_base)?;
 
@@ -154,7 +150,7 @@ fn protect_from_llc(module: &Module) {
 /// Erases the getters' declarations, and refuses calls that no kernel accounts for.
 fn erase_getters(module: &Module) -> Result<()> {
     let getters: Vec<_> = (module.get_functions())
-        .filter(|&function| access::declared_builtin(function).is_some_and(is_getter))
+        .filter(|&function| access::declared_builtin(function).is_some_and(Builtin::is_getter))
         .collect();
     let mut errors = Vec::new();
     for getter in getters {

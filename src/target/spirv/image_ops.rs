@@ -25,10 +25,6 @@ use crate::session::Session;
 use crate::transform::signature::{self, Parameter};
 use crate::transform::{literal, resolve};
 
-fn is_opencl(builtin: Builtin) -> bool {
-    !matches!(builtin, Builtin::Getter(_))
-}
-
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
     // Even at -O0: the back end guesses the type behind each pointer, and stack slots mislead it.
@@ -36,11 +32,11 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     // SPIR-V forbids a call of an entry point.
     let mut called = kernel::functions(module);
     called.retain(|kernel| !kernel.call_sites().is_empty());
-    resolve::resolve_handles(module, session, is_opencl, called);
+    resolve::resolve_handles(module, session, Builtin::is_opencl, called);
 
     let mut reflection = Reflection::new(BACKEND.target, module.triple());
     reflection.kernels = session.for_each_kernel(module, |kernel| {
-        let operations = access::operations(kernel, is_opencl)?;
+        let operations = access::operations(kernel, Builtin::is_opencl)?;
         let described = describe(module, kernel, &operations)?;
         lower(module, kernel, &operations)?;
         Ok(described)
