@@ -32,6 +32,8 @@ pub enum Content {
     Value,
     /// A buffer: its device address, or the host API's object for it.
     Buffer,
+    /// 1 if the user gave a null buffer, for which the host then binds any buffer; else 0.
+    IsNull,
     /// The byte offset that the host chose for a `local` argument: aligned, and at or after the
     /// kernel's `local_bytes` if it has that field.
     LocalOffset,
@@ -67,6 +69,8 @@ pub enum Content {
     ChannelDataType,
     /// The sampler, as the device's state or the host API's object.
     Sampler,
+    /// The sampler, but with normalized coordinates whatever the user asked for.
+    NormalizedSampler,
     /// The sampler's `CLK_*` constants, ORed together as in OpenCL C.
     SamplerBits,
     /// The number of dimensions of the launch.
@@ -145,5 +149,21 @@ pub enum Location {
         offset: u32,
         /// Their count.
         size: u32,
+    },
+    /// Bytes of a Vulkan storage buffer that the host makes for the kernel's values.
+    ValueBuffer {
+        /// The buffer's descriptor set.
+        set: u32,
+        /// The buffer's binding number.
+        binding: u32,
+        /// Their offset.
+        offset: u32,
+        /// Their count.
+        size: u32,
+    },
+    /// Vulkan's specialization constants, one for each number.
+    SpecConstant {
+        /// The `constantID` of the first number. Any others follow it.
+        id: u32,
     },
 }

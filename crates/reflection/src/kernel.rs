@@ -25,6 +25,15 @@ pub struct Kernel {
     /// The local memory that the kernel's own variables take, where the host must reserve it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub local_bytes: Option<u32>,
+    /// The size of Vulkan's push constant range, which starts at 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub push_constant_bytes: Option<u32>,
+    /// The largest buffer that the kernel can address, where that is less than the device's limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_buffer_bytes: Option<u32>,
+    /// The optional features and properties that the device must have, by Vulkan's member names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<String>,
     /// The kernel's work-group attributes.
     #[serde(default)]
     pub work_group: WorkGroup,
