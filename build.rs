@@ -10,14 +10,17 @@ const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
 const SHIM: &[&str] = &[
     "src/llvm/shim/address_spaces.cpp",
     "src/llvm/shim/edit.cpp",
+    "src/llvm/shim/memory.cpp",
     "src/llvm/shim/passes.cpp",
     "src/llvm/shim/support.cpp",
 ];
 
 /// Our own built-in functions: the output's name, the triple and the source.
-const LIBRARIES: [(&str, &str, &str); 2] = [
+const LIBRARIES: [(&str, &str, &str); 4] = [
     ("r600.bc", "r600", "src/target/r600/builtins.cl"),
     ("nvptx.bc", "nvptx64", "src/target/nvptx/builtins.cl"),
+    ("vulkan32.bc", "spirv32", "src/target/vulkan/builtins.cl"),
+    ("vulkan64.bc", "spirv64", "src/target/vulkan/builtins.cl"),
 ];
 
 fn main() {

@@ -7,7 +7,8 @@ use crate::session::Session;
 use crate::target::{Backend, nvptx, r600, spirv, vulkan};
 use crate::transform::{flatten, internalize, resolve, twins};
 
-pub const BACKENDS: &[Backend] = &[r600::BACKEND, nvptx::NVCL, nvptx::CUDA, spirv::BACKEND];
+pub const BACKENDS: &[Backend] =
+    &[r600::BACKEND, nvptx::NVCL, nvptx::CUDA, spirv::BACKEND, vulkan::BACKEND];
 
 pub struct Pass {
     pub name: &'static str,
@@ -60,6 +61,18 @@ pub const PASSES: &[Pass] = &[
         parameters: &[spirv::metadata::ERASE_OPENCL],
         ..pass("spirv-translate-metadata", spirv::metadata::run, "turn OpenCL's metadata into SPIR-V's")
     },
+    pass("vulkan-link-builtins", vulkan::builtins::link, "link what is needed of libclc, and close its gaps"),
+    pass("vulkan-mark-inline", vulkan::mark_inline, "mark the functions that a shader cannot call for inlining"),
+    pass("vulkan-lower-arguments", vulkan::arguments::run, "turn arguments into descriptors and push constants"),
+    pass("vulkan-lower-copies", vulkan::copies::run, "turn memcpy, memmove and memset into loops"),
+    pass("vulkan-scalarize", vulkan::scalarize::run, "compute one lane at a time"),
+    pass("vulkan-lower-memory", vulkan::memory::run, "turn pointers into indices of arrays of words"),
+    pass("vulkan-expand-operations", vulkan::operations::run, "write out what Vulkan lacks or computes too loosely"),
+    pass("vulkan-lower-halves", vulkan::halves::run, "compute halves as floats"),
+    pass("vulkan-legalize-integers", vulkan::integers::run, "leave only integers of 32 and 64 bits"),
+    pass("vulkan-structurize", vulkan::structure::run, "leave only nested ifs and loops"),
+    pass("vulkan-verify", vulkan::verify::run, "refuse what a shader cannot do; list the features needed"),
+    pass("vulkan-insert-placeholders", vulkan::placeholders::run, "hide from the back end what it cannot spell"),
 ];
 
 /// The pass and the parameters that one element of a pipeline names.

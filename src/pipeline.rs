@@ -111,6 +111,12 @@ pub fn backend_for(triple: &str) -> Option<&'static Backend> {
     BACKENDS.iter().find(|backend| backend.accepts(triple))
 }
 
+/// The back end whose whole pipeline the module has been through.
+pub fn lowered_for(module: &Module) -> Option<&'static Backend> {
+    let mark = module.get_functions().find_map(|function| string_attribute(function, LOWERED))?;
+    BACKENDS.iter().find(|backend| backend.target.name() == mark)
+}
+
 /// Hands the module to `backend`, unless that was done before.
 fn needs_lowering(module: &Module, backend: &Backend, options: &Options) -> Result<bool> {
     backend.check_architecture(module)?;

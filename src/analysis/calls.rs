@@ -20,6 +20,17 @@ pub fn with_callers<'ctx>(
     found
 }
 
+/// `root` and the defined functions that it calls at any depth, in the order of discovery.
+pub fn with_callees(root: FunctionValue) -> Vec<FunctionValue> {
+    let (mut found, mut seen, mut next) = (vec![root], HashSet::from([root]), 0);
+    while let Some(&function) = found.get(next) {
+        let callees = function.instructions().into_iter().filter_map(InstructionExt::callee);
+        found.extend(callees.filter(|&callee| callee.is_defined() && seen.insert(callee)));
+        next += 1;
+    }
+    found
+}
+
 /// The number of instructions that functions would have with their calls inlined.
 #[derive(Default)]
 pub struct InlinedSizes<'ctx>(HashMap<FunctionValue<'ctx>, u64>);

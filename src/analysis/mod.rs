@@ -4,6 +4,7 @@ pub mod access;
 pub mod calls;
 pub mod describe;
 pub mod dialect;
+pub mod flow;
 pub mod kernel;
 pub mod origin;
 pub mod parameters;

@@ -20,6 +20,8 @@ pub trait BuilderExt<'ctx> {
         base: PointerValue<'ctx>,
         offset: IntValue<'ctx>,
     ) -> Result<PointerValue<'ctx>, BuilderError>;
+    /// The address of one `i32` of an array.
+    fn word_at(&self, words: PointerValue<'ctx>, index: IntValue<'ctx>) -> PointerValue<'ctx>;
     /// A select whose operands are all still to be set. LLVM's builder would fold it away.
     fn empty_select(&self, ty: BasicTypeEnum<'ctx>, name: &str) -> InstructionValue<'ctx>;
     /// A copy of `instruction`.
@@ -80,6 +82,12 @@ impl<'ctx> BuilderExt<'ctx> for Builder<'ctx> {
         let byte = offset.get_type().get_context().i8_type();
         // SAFETY: any one index suits an array of bytes.
         unsafe { self.build_gep(byte, base, &[offset], "") }
+    }
+
+    fn word_at(&self, words: PointerValue<'ctx>, index: IntValue<'ctx>) -> PointerValue<'ctx> {
+        let word = index.get_type().get_context().i32_type();
+        // SAFETY: any one index suits an array of words.
+        unsafe { self.build_gep(word, words, &[index], "") }.expect("the builder is positioned")
     }
 
     fn empty_select(&self, ty: BasicTypeEnum<'ctx>, name: &str) -> InstructionValue<'ctx> {

@@ -53,6 +53,14 @@ unsafe extern "C" {
     pub fn OclEraseNamedMD(named: LLVMNamedMDNodeRef);
 }
 
+// memory.cpp
+unsafe extern "C" {
+    pub fn OclEmitGEPOffset(gep: LLVMValueRef) -> LLVMValueRef;
+    pub fn OclAllocationSize(slot: LLVMValueRef, bytes: *mut u64) -> bool;
+    pub fn OclFoldLoad(variable: LLVMValueRef, ty: LLVMTypeRef, offset: u64) -> LLVMValueRef;
+    pub fn OclExpandConstantExpressions(function: LLVMValueRef);
+}
+
 // passes.cpp
 unsafe extern "C" {
     pub fn OclRunPipeline(
@@ -79,6 +87,7 @@ unsafe extern "C" {
     pub fn OclKnowsCPU(machine: LLVMTargetMachineRef, cpu: *const c_char) -> bool;
     pub fn OclVerify(module: LLVMModuleRef, broken_debug_info: *mut bool) -> *mut c_char;
     pub fn OclDemangle(symbol: *const c_char, length: usize) -> *mut c_char;
+    pub fn OclIntrinsicBaseName(id: c_uint, length: *mut usize) -> *const c_char;
     pub fn OclOnCrash(hook: extern "C" fn(*const c_char));
     pub fn OclEmitGuarded(
         machine: LLVMTargetMachineRef,

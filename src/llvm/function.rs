@@ -8,6 +8,10 @@ use super::instruction::file_and_line;
 use super::passes::check;
 use super::{InstructionExt, Metadata, Type, Value, ffi};
 
+pub fn attribute_kind(name: &str) -> u32 {
+    Attribute::get_named_enum_kind_id(name)
+}
+
 pub trait FunctionExt<'ctx>: Copy {
     fn name(self) -> String;
     fn is_defined(self) -> bool;
@@ -23,6 +27,9 @@ pub trait FunctionExt<'ctx>: Copy {
     /// Replaces an attachment, or removes it.
     fn set_attachment(self, name: &str, node: Option<Metadata<'ctx>>);
     fn attribute(self, place: AttributeLoc, name: &str) -> Option<Attribute>;
+    /// Adds an attribute that has no value. For `memory` that means `none`.
+    fn add_flag(self, place: AttributeLoc, name: &str);
+    fn remove_flag(self, place: AttributeLoc, name: &str);
     /// The type of a struct that a `byval` or `byref` parameter stands for.
     fn passed_type(self, parameter: u32) -> Option<Type<'ctx>>;
     /// Moves the body, name, attributes, metadata and uses to a function with other parameters.
@@ -99,7 +106,16 @@ impl<'ctx> FunctionExt<'ctx> for FunctionValue<'ctx> {
     }
 
     fn attribute(self, place: AttributeLoc, name: &str) -> Option<Attribute> {
-        self.get_enum_attribute(place, Attribute::get_named_enum_kind_id(name))
+        self.get_enum_attribute(place, attribute_kind(name))
+    }
+
+    fn add_flag(self, place: AttributeLoc, name: &str) {
+        let context = self.get_type().get_context();
+        self.add_attribute(place, context.create_enum_attribute(attribute_kind(name), 0));
+    }
+
+    fn remove_flag(self, place: AttributeLoc, name: &str) {
+        self.remove_enum_attribute(place, attribute_kind(name));
     }
 
     fn passed_type(self, parameter: u32) -> Option<Type<'ctx>> {

@@ -4,16 +4,24 @@ use std::ffi::CStr;
 
 use inkwell::AtomicRMWBinOp;
 use inkwell::basic_block::BasicBlock;
-use inkwell::values::{AsValueRef, FunctionValue, InstructionOpcode, InstructionValue, IntValue};
+use inkwell::values::{
+    AsValueRef, FastMathFlags, FunctionValue, InstructionOpcode, InstructionValue, IntValue,
+};
 use llvm_sys::core::*;
 
-use super::{Value, collect_values, ffi, text};
+use super::{Type, Value, collect_values, ffi, text};
 
 pub trait InstructionExt<'ctx>: Copy {
     fn value(self) -> Value<'ctx>;
     /// Panics if there is no such operand.
     fn operand(self, index: usize) -> Value<'ctx>;
     fn replace_operand(self, index: usize, new: Value<'ctx>);
+    /// The types of the operands and of the result.
+    fn types(self) -> impl Iterator<Item = Type<'ctx>>;
+    /// The name of the intrinsic that this calls, without `llvm.` and without its types.
+    fn intrinsic(self) -> Option<String>;
+    /// Whether it has the `afn` flag, as `native_*` and fast-math code do.
+    fn may_approximate(self) -> bool;
     /// The function that holds the instruction.
     fn function(self) -> FunctionValue<'ctx>;
     /// The function that a direct call calls.
@@ -24,6 +32,8 @@ pub trait InstructionExt<'ctx>: Copy {
     fn accessed_pointer(self) -> Option<Value<'ctx>>;
     /// The inputs of a phi; none for other instructions.
     fn incoming(self) -> Vec<(Value<'ctx>, BasicBlock<'ctx>)>;
+    /// The blocks that a terminator leads to. A branch has its true side first.
+    fn successors(self) -> Vec<BasicBlock<'ctx>>;
     /// File, line and column, if there is debug information.
     fn position(self) -> Option<(String, u32, u32)>;
     /// Gives the instruction's uses to `new` and erases it.
@@ -53,6 +63,22 @@ impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
         assert!(index < self.get_num_operands() as usize);
         // SAFETY: the index is in range.
         unsafe { LLVMSetOperand(self.as_value_ref(), index as u32, new.raw()) }
+    }
+
+    fn types(self) -> impl Iterator<Item = Type<'ctx>> {
+        self.value().operands().chain([self.value()]).map(Value::ty)
+    }
+
+    fn intrinsic(self) -> Option<String> {
+        let id = Some(self.callee()?.get_intrinsic_id()).filter(|&id| id != 0)?;
+        let mut length = 0;
+        // SAFETY: the id is valid, and LLVM returns a static name with its length.
+        let name = unsafe { text(ffi::OclIntrinsicBaseName(id, &mut length), length) };
+        Some(name.strip_prefix("llvm.")?.to_owned())
+    }
+
+    fn may_approximate(self) -> bool {
+        self.get_fast_math_flags().is_ok_and(|flags| flags.contains(FastMathFlags::ApproxFunc))
     }
 
     fn function(self) -> FunctionValue<'ctx> {
@@ -94,6 +120,17 @@ impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
             BasicBlock::new(LLVMGetIncomingBlock(self.as_value_ref(), index))
         });
         self.value().operands().zip(blocks).collect()
+    }
+
+    fn successors(self) -> Vec<BasicBlock<'ctx>> {
+        assert!(self.is_terminator());
+        let raw = self.as_value_ref();
+        // SAFETY: this is a terminator, and the indices are in range.
+        unsafe {
+            (0..LLVMGetNumSuccessors(raw))
+                .filter_map(|index| BasicBlock::new(LLVMGetSuccessor(raw, index)))
+                .collect()
+        }
     }
 
     fn position(self) -> Option<(String, u32, u32)> {

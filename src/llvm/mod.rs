@@ -14,6 +14,7 @@ mod codegen;
 mod ffi;
 mod function;
 mod instruction;
+mod memory;
 mod metadata;
 mod module;
 mod passes;
@@ -31,8 +32,9 @@ use llvm_sys::prelude::LLVMValueRef;
 
 pub use builder::BuilderExt;
 pub use codegen::Machine;
-pub use function::FunctionExt;
+pub use function::{FunctionExt, attribute_kind};
 pub use instruction::InstructionExt;
+pub use memory::{MemoryExt, declare_variable, expand_constant_expressions, initial_word};
 pub use metadata::Metadata;
 pub use module::{ModuleExt, parse};
 pub use passes::{CustomPasses, Pipeline, builtin_pass_list};

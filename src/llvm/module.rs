@@ -17,7 +17,7 @@ use llvm_sys::debuginfo::{LLVMDebugMetadataVersion, LLVMGetModuleDebugMetadataVe
 use llvm_sys::ir_reader::LLVMParseIRInContext2;
 use llvm_sys::prelude::{LLVMDiagnosticInfoRef, LLVMNamedMDNodeRef};
 
-use super::{Metadata, Type, ffi, take_message};
+use super::{FunctionExt, Metadata, Type, ffi, take_message};
 
 /// Parses text IR or bitcode, without verifying it.
 pub fn parse<'ctx>(context: &'ctx Context, ir: &[u8], name: &str) -> Result<Module<'ctx>, String> {
@@ -35,6 +35,8 @@ pub fn parse<'ctx>(context: &'ctx Context, ir: &[u8], name: &str) -> Result<Modu
 pub trait ModuleExt<'ctx> {
     fn triple(&self) -> String;
     fn target_data(&self) -> TargetData;
+    /// A snapshot of the functions that have a body.
+    fn definitions(&self) -> Vec<FunctionValue<'ctx>>;
     /// Verifies the module. Like `opt`, it strips debug information that is broken or outdated.
     fn check(&self) -> Result<(), String>;
     fn bitcode(&self) -> Vec<u8>;
@@ -71,6 +73,10 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
 
     fn target_data(&self) -> TargetData {
         TargetData::create(&self.get_data_layout().as_str().to_string_lossy())
+    }
+
+    fn definitions(&self) -> Vec<FunctionValue<'ctx>> {
+        self.get_functions().filter(|function| function.is_defined()).collect()
     }
 
     fn check(&self) -> Result<(), String> {

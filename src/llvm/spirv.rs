@@ -27,13 +27,24 @@ impl<'ctx> Type<'ctx> {
         }
     }
 
-    /// `target("spirv.Image", void, ...)`, with the operands of `OpTypeImage`.
-    pub fn spirv_image(context: ContextRef<'ctx>, mut operands: [u32; 7]) -> Self {
-        let (name, mut void) = (c"spirv.Image".as_ptr(), Self::of(context.void_type()).raw());
-        let numbers = operands.as_mut_ptr();
+    /// An image type such as `target("spirv.Image", ...)`, with the operands of `OpTypeImage`.
+    pub fn spirv_image(name: &CStr, texel: Self, operands: &[u32]) -> Self {
+        let (context, mut texel, mut numbers) = (texel.context(), texel.raw(), operands.to_vec());
+        let (start, count) = (numbers.as_mut_ptr(), numbers.len() as u32);
         // SAFETY: the name is a C string, and each list has the length given.
         unsafe {
-            Self::new(LLVMTargetExtTypeInContext(context.raw(), name, &mut void, 1, numbers, 7))
+            let name = name.as_ptr();
+            Self::new(LLVMTargetExtTypeInContext(context.raw(), name, &mut texel, 1, start, count))
+        }
+    }
+
+    /// The type of an image's channels.
+    pub fn spirv_texel(self) -> Option<Self> {
+        self.target_extension()?;
+        // SAFETY: the kind was checked above, and the index is in range.
+        unsafe {
+            let has_type = LLVMGetTargetExtTypeNumTypeParams(self.raw()) > 0;
+            has_type.then(|| Self::new(LLVMGetTargetExtTypeTypeParam(self.raw(), 0)))
         }
     }
 }

@@ -247,6 +247,24 @@ impl<'ctx> Type<'ctx> {
         }
     }
 
+    /// The width of an integer or floating-point type.
+    pub fn scalar_bits(self) -> Option<u32> {
+        match self.kind() {
+            LLVMTypeKind::LLVMHalfTypeKind => Some(16),
+            LLVMTypeKind::LLVMFloatTypeKind => Some(32),
+            LLVMTypeKind::LLVMDoubleTypeKind => Some(64),
+            _ => self.int_width(),
+        }
+    }
+
+    pub fn is_void(self) -> bool {
+        self.kind() == LLVMTypeKind::LLVMVoidTypeKind
+    }
+
+    pub fn float_width(self) -> Option<u32> {
+        self.scalar_bits().filter(|_| self.int_width().is_none())
+    }
+
     /// The address space of a pointer type.
     pub fn address_space(self) -> Option<u32> {
         let is_pointer = self.kind() == LLVMTypeKind::LLVMPointerTypeKind;

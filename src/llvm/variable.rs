@@ -16,6 +16,7 @@ pub trait VariableExt<'ctx>: Copy {
     fn set_attachment(self, name: &str, node: Metadata<'ctx>);
     /// Gives the variable's uses to `new`, which must be in its address space, and erases it.
     fn replace_with(self, new: Self);
+    fn erase_if_unused(self);
 }
 
 impl<'ctx> VariableExt<'ctx> for GlobalValue<'ctx> {
@@ -50,6 +51,16 @@ impl<'ctx> VariableExt<'ctx> for GlobalValue<'ctx> {
         Value::of(self.as_pointer_value()).replace_uses_with(Value::of(new.as_pointer_value()));
         // SAFETY: nothing refers to the variable any more.
         unsafe { self.delete() }
+    }
+
+    fn erase_if_unused(self) {
+        // SAFETY: a variable is a constant, and it is deleted only if nothing refers to it.
+        unsafe {
+            ffi::OclRemoveDeadConstantUsers(self.as_value_ref());
+            if !Value::of(self.as_pointer_value()).is_used() {
+                self.delete();
+            }
+        }
     }
 }
 

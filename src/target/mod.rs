@@ -7,6 +7,7 @@ pub mod vulkan;
 
 use inkwell::OptimizationLevel;
 use inkwell::module::Module;
+use inkwell::targets::FileType;
 
 use crate::Target;
 use crate::diagnostic::{Diagnostic, Result};
@@ -31,6 +32,36 @@ pub struct Backend {
     pub clang_flags: fn(&str) -> Vec<String>,
     /// The passes that follow `ocl-internalize`.
     pub pipeline: fn(Level) -> String,
+    /// Turns a lowered module into assembly or object code.
+    pub generate: fn(&Module, FileType, &Generator) -> Result<Vec<u8>>,
+}
+
+/// LLVM's code generator for a module's triple.
+#[derive(Clone, Copy)]
+pub struct Generator<'a> {
+    pub cpu: &'a str,
+    pub level: OptimizationLevel,
+    /// What to suggest if it fails.
+    pub help: &'static str,
+}
+
+impl Generator<'_> {
+    /// `prepare` edits the copy of the module that is compiled.
+    pub fn run(
+        &self,
+        module: &Module,
+        file_type: FileType,
+        prepare: fn(&Module),
+    ) -> Result<Vec<u8>> {
+        let machine = Machine::new(&module.triple(), self.cpu, self.level).ok_or_else(|| {
+            Diagnostic::new(format!("LLVM has no back end for the triple '{}'", module.triple()))
+                .help("name one with --target or -mtriple")
+        })?;
+        machine.compile(&module.bitcode(), file_type, prepare).map_err(|cause| {
+            let error = Diagnostic::new("LLVM's back end cannot compile the module");
+            error.note(cause).help(self.help).into()
+        })
+    }
 }
 
 impl Backend {

@@ -4,32 +4,40 @@
 //! inliner does the rest from the leaves up, so each helper is simplified once and not in every
 //! copy. `noinline` and `optnone`, which clang puts everywhere at `-O0`, are dropped.
 
-use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
-use inkwell::values::CallSiteValue;
+use inkwell::values::{CallSiteValue, FunctionValue};
 
 use super::inline::Inliner;
 use crate::diagnostic::Result;
-use crate::llvm::FunctionExt;
+use crate::llvm::{FunctionExt, attribute_kind};
 use crate::session::Session;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    mark(module, session, "the target has no calls", |_| true);
+    Ok(())
+}
+
+/// Marks only the `chosen` functions, for a target whose driver inlines the others.
+pub fn mark(
+    module: &Module,
+    session: &mut Session,
+    reason: &'static str,
+    chosen: fn(FunctionValue) -> bool,
+) {
     let defined = || module.get_functions().filter(|function| function.is_defined());
-    let mut inliner = Inliner::new(defined().collect(), "the target has no calls");
+    let mut inliner = Inliner::new(defined().collect(), reason);
     session.for_each_kernel(module, |kernel| inliner.check(kernel));
 
-    let kind = Attribute::get_named_enum_kind_id;
-    let always = module.get_context().create_enum_attribute(kind("alwaysinline"), 0);
     for function in defined() {
-        function.remove_enum_attribute(AttributeLoc::Function, kind("optnone"));
-        function.remove_enum_attribute(AttributeLoc::Function, kind("noinline"));
+        function.remove_flag(AttributeLoc::Function, "optnone");
+        function.remove_flag(AttributeLoc::Function, "noinline");
         let calls = function.call_sites();
-        if !calls.is_empty() {
-            function.add_attribute(AttributeLoc::Function, always);
+        if !calls.is_empty() && chosen(function) {
+            function.add_flag(AttributeLoc::Function, "alwaysinline");
         }
         for call in calls.into_iter().filter_map(|call| CallSiteValue::try_from(call).ok()) {
-            call.remove_enum_attribute(AttributeLoc::Function, kind("noinline"));
+            call.remove_enum_attribute(AttributeLoc::Function, attribute_kind("noinline"));
         }
     }
-    Ok(())
 }

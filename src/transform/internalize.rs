@@ -81,8 +81,8 @@ fn is_in_constant(function: FunctionValue) -> bool {
 
 const C_CONVENTION: u32 = 0;
 
-/// Makes a kernel an ordinary function, which other kernels may still call.
-fn demote(function: FunctionValue) {
+/// Gives a function, and the calls of it, the ordinary calling convention.
+pub fn demote(function: FunctionValue) {
     function.set_call_conventions(C_CONVENTION);
     call_as_function(function);
 }

@@ -1,6 +1,6 @@
 //! Literal samplers as clang spells them.
 
-use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::attributes::AttributeLoc;
 use inkwell::builder::Builder;
 use inkwell::module::Module;
 
@@ -31,10 +31,7 @@ pub fn erase_unused(module: &Module) {
     if !initializer.is_referenced() {
         return initializer.erase();
     }
-    // For `memory`, 0 is `none`.
     for name in ["memory", "nounwind", "willreturn"] {
-        let attribute =
-            module.get_context().create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
-        initializer.add_attribute(AttributeLoc::Function, attribute);
+        initializer.add_flag(AttributeLoc::Function, name);
     }
 }

@@ -1,10 +1,14 @@
 //! Edits that several targets need.
 
+pub mod emit;
 pub mod flatten;
 pub mod inline;
+pub mod integers;
 pub mod internalize;
 pub mod link;
 pub mod literal;
+pub mod maths;
+pub mod overflow;
 pub mod resolve;
 pub mod signature;
 mod split;

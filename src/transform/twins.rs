@@ -7,7 +7,7 @@
 
 use std::collections::HashSet;
 
-use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 
 use super::inline::inline_everywhere;
@@ -27,10 +27,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         defined().filter(|function| function.attribute(AttributeLoc::Function, "optnone").is_some())
     {
         for name in ["optnone", "noinline"] {
-            function.remove_enum_attribute(
-                AttributeLoc::Function,
-                Attribute::get_named_enum_kind_id(name),
-            );
+            function.remove_flag(AttributeLoc::Function, name);
         }
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 #include "llvm-c/TargetMachine.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -62,6 +63,12 @@ void OclInitializeTargets() {
   InitializeAllTargetMCs();
   InitializeAllAsmPrinters();
   InitializeAllAsmParsers();
+}
+
+const char *OclIntrinsicBaseName(unsigned ID, size_t *Length) {
+  StringRef Name = Intrinsic::getBaseName(ID);
+  *Length = Name.size();
+  return Name.data();
 }
 
 bool OclKnowsCPU(LLVMTargetMachineRef Machine, const char *CPU) {

@@ -10,8 +10,9 @@ pub mod verify;
 
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
+use inkwell::targets::FileType;
 
-use super::Backend;
+use super::{Backend, Generator};
 use crate::Target;
 use crate::analysis::kernel::PTX_KERNEL;
 use crate::diagnostic::{Diagnostic, Result};
@@ -31,6 +32,7 @@ pub const NVCL: Backend = Backend {
     // With a processor clang would also want a PTX version, which it takes from the CUDA toolkit.
     clang_flags: |_| Vec::new(),
     pipeline: |level| pipeline("nvcl-lower-images", "nvptx-link-builtins", level),
+    generate,
 };
 
 /// Unified texture mode, for the CUDA driver API.
@@ -76,6 +78,14 @@ fn pipeline(lower_images: &str, link: &str, level: Level) -> String {
         "nvptx-verify",
     ]
     .join(",")
+}
+
+fn generate(module: &Module, file_type: FileType, llvm: &Generator) -> Result<Vec<u8>> {
+    if file_type == FileType::Object {
+        let error = Diagnostic::usage("PTX has no object format");
+        return Err(error.help("use --emit=asm; the driver or ptxas takes the text").into());
+    }
+    llvm.run(module, file_type, |_| {})
 }
 
 /// `nvptx-reduce-debug-info`: keeps only source positions. ptxas takes full debug information

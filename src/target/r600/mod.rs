@@ -31,6 +31,7 @@ pub const BACKEND: Backend = Backend {
     kernel_convention: AMDGPU_KERNEL,
     clang_flags: |cpu| vec![format!("-mcpu={cpu}")],
     pipeline,
+    generate: |module, file_type, llvm| llvm.run(module, file_type, |_| {}),
 };
 
 /// LLVM's address spaces on R600.

@@ -14,7 +14,7 @@ use inkwell::module::Module;
 use ocl_reflection::{self as reflection, Binding, LiteralSampler, Location, Reflection};
 
 use super::image_calls::{TYPED, respell};
-use super::{BACKEND, definitions, spelling};
+use super::{BACKEND, spelling};
 use crate::analysis::access::{self, Operation};
 use crate::analysis::describe::whole;
 use crate::analysis::kernel::{self, Kernel};
@@ -28,7 +28,7 @@ use crate::transform::{literal, resolve};
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
     // Even at -O0: the back end guesses the type behind each pointer, and stack slots mislead it.
-    definitions(module).into_iter().for_each(|function| function.simplify("sroa"));
+    module.definitions().into_iter().for_each(|function| function.simplify("sroa"));
     // SPIR-V forbids a call of an entry point.
     let mut called = kernel::functions(module);
     called.retain(|kernel| !kernel.call_sites().is_empty());

@@ -2,26 +2,26 @@
 
 mod binary;
 pub mod builtins;
-pub mod finish;
+mod finish;
 mod image_calls;
 pub mod image_ops;
 pub mod integers;
 pub mod metadata;
 mod modes;
-pub mod printf;
+mod printf;
 pub mod qualifiers;
 mod spelling;
 pub mod vectors;
 pub mod verify;
 
+use inkwell::OptimizationLevel;
 use inkwell::module::Module;
-use inkwell::values::FunctionValue;
+use inkwell::targets::FileType;
 
-use super::Backend;
+use super::{Backend, Generator};
 use crate::Target;
 use crate::analysis::kernel::SPIR_KERNEL;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::FunctionExt;
 use crate::options::{Level, Options};
 
 pub const BACKEND: Backend = Backend {
@@ -39,6 +39,7 @@ pub const BACKEND: Backend = Backend {
     kernel_convention: SPIR_KERNEL,
     clang_flags: |_| Vec::new(),
     pipeline,
+    generate,
 };
 
 /// The calling convention of everything but kernels.
@@ -96,6 +97,11 @@ fn pipeline(level: Level) -> String {
     .join(",")
 }
 
-fn definitions<'ctx>(module: &Module<'ctx>) -> Vec<FunctionValue<'ctx>> {
-    module.get_functions().filter(|function| function.is_defined()).collect()
+fn generate(module: &Module, file_type: FileType, llvm: &Generator) -> Result<Vec<u8>> {
+    // The code generator's own passes bring back what the pipeline took out, such as OpIAddCarry.
+    let llvm = Generator { level: OptimizationLevel::None, ..*llvm };
+    match file_type {
+        FileType::Assembly => llvm.run(module, file_type, |_| {}),
+        FileType::Object => finish::run(module, &llvm.run(module, file_type, printf::hide)?),
+    }
 }

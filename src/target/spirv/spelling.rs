@@ -13,7 +13,11 @@ pub fn handle_type(context: ContextRef, kind: Kind) -> Option<Type> {
         Kind::Image(image, access) => {
             let dim = if image == ImageType::Image1dBuffer { 5 } else { image.dimensions() - 1 };
             let (depth, arrayed) = (image.is_depth().into(), image.is_array().into());
-            Some(Type::spirv_image(context, [dim, depth, arrayed, 0, 0, 0, qualifier(access).0]))
+            Some(Type::spirv_image(
+                c"spirv.Image",
+                Type::of(context.void_type()),
+                &[dim, depth, arrayed, 0, 0, 0, qualifier(access).0],
+            ))
         }
         Kind::Plain | Kind::Hidden => None,
     }

@@ -14,16 +14,17 @@ use inkwell::module::Module;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValueEnum, InstructionOpcode, InstructionValue, IntValue};
 
+use super::BACKEND;
 use super::integers::is_odd;
-use super::{BACKEND, definitions};
 use crate::diagnostic::Result;
-use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Type, Value};
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::session::Session;
 
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
-    for function in definitions(module) {
-        let has_illegal = || function.instructions().into_iter().flat_map(types_in).any(is_illegal);
+    for function in module.definitions() {
+        let has_illegal =
+            || function.instructions().into_iter().flat_map(InstructionExt::types).any(is_illegal);
         // Most only pass lanes on, and go once each extraction looks through them.
         for passes in ["instsimplify,dce", "scalarizer<load-store>,instsimplify,dce"] {
             if has_illegal() {
@@ -46,10 +47,6 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
 }
 
 /// The types of an instruction's result and operands.
-pub fn types_in(instruction: InstructionValue) -> impl Iterator<Item = Type> {
-    instruction.value().operands().chain([instruction.value()]).map(Value::ty)
-}
-
 pub fn is_illegal(ty: Type) -> bool {
     let (element, lanes) = ty.lanes();
     element != ty

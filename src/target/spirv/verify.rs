@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
 
-use super::vectors::types_in;
 use super::{BACKEND, integers, minor_version, vectors};
 use crate::analysis::access::declared_builtin;
 use crate::analysis::calls::InlinedSizes;
@@ -19,7 +18,7 @@ use crate::session::Session;
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
     let (defined, mut sizes) =
-        (super::definitions(module).into_iter().collect(), InlinedSizes::default());
+        (module.definitions().into_iter().collect(), InlinedSizes::default());
     session.for_each_kernel(module, |kernel| {
         let mut errors = unresolved::errors(kernel, may_be_builtin);
         errors.extend(reached(kernel).into_iter().find_map(|at| check(kernel, at)));
@@ -86,7 +85,7 @@ fn check(kernel: &Kernel, instruction: InstructionValue) -> Option<Diagnostic> {
         matches!(instruction.get_opcode(), InstructionOpcode::Select | InstructionOpcode::Phi);
     let handle = instruction.value().ty().target_extension();
     if let Some(ty) =
-        types_in(instruction).find(|&ty| integers::is_odd(ty) || vectors::is_illegal(ty))
+        instruction.types().find(|&ty| integers::is_odd(ty) || vectors::is_illegal(ty))
     {
         let help = "use OpenCL's own types; if an optimiser made this one, give ocl-opt the source";
         error(format!("SPIR-V has no type {ty}"), help)

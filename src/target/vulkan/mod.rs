@@ -1,8 +1,141 @@
-//! Vulkan, where a shader cannot ask an image for its format, and cannot sample a 3D image at
-//! unnormalized coordinates. The host makes up for both with push constants.
+//! Vulkan compute shaders. `docs/vulkan.md` has the host's side, and the reasons for the design.
 //!
-//! [`slots`] and [`rescale`] hold the logic; [`clspv`] spells it as that compiler does.
+//! A shader has no arguments and no pointers, and its control flow must nest. The passes remove
+//! each difference in turn, down to a small [`dialect`]. LLVM's back end compiles its arithmetic
+//! and control flow, and [`finish`] fills in what that back end cannot spell.
+//!
+//! A shader also cannot ask an image for its format, or sample every image at unnormalized
+//! coordinates. [`slots`] and [`rescale`] make up for that, here and in [`clspv`].
 
+pub mod arguments;
+pub mod builtins;
 pub mod clspv;
+pub mod copies;
+mod dialect;
+mod fields;
+mod finish;
+pub mod halves;
+mod images;
+pub mod integers;
+mod layout;
+pub mod memory;
+pub mod operations;
+pub mod placeholders;
 mod rescale;
+mod resources;
+pub mod scalarize;
 mod slots;
+pub mod structure;
+pub mod verify;
+
+use inkwell::OptimizationLevel;
+use inkwell::module::Module;
+use inkwell::targets::FileType;
+use rspirv::binary::Disassemble;
+
+use super::{Backend, Generator};
+use crate::Target;
+use crate::analysis::kernel::SPIR_KERNEL;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::options::Level;
+use crate::session::Session;
+use crate::transform::flatten;
+
+pub const BACKEND: Backend = Backend {
+    target: Target::Vulkan,
+    // With a 32-bit size_t, indexing needs no optional feature.
+    triple: "spirv32-unknown-unknown",
+    output_triple: Some(|input, _| {
+        Ok(format!("spirv{}-unknown-vulkan", if is_64_bit(input) { 64 } else { 32 }))
+    }),
+    architectures: &["spir", "spir64", "spirv32", "spirv64", "spirv1.5"],
+    default_cpu: "",
+    check_cpu,
+    kernel_convention: SPIR_KERNEL,
+    clang_flags,
+    pipeline,
+    generate,
+};
+
+/// For SPIR-V clang would claim every extension, and kernels would choose code that uses them.
+const EXTENSIONS: [&str; 12] = [
+    "cl_khr_byte_addressable_store",
+    "cl_khr_global_int32_base_atomics",
+    "cl_khr_global_int32_extended_atomics",
+    "cl_khr_local_int32_base_atomics",
+    "cl_khr_local_int32_extended_atomics",
+    "cl_khr_fp64",
+    "__opencl_c_fp64",
+    "__opencl_c_int64",
+    "__opencl_c_generic_address_space",
+    "__opencl_c_atomic_order_acq_rel",
+    "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_device",
+];
+
+fn clang_flags(_: &str) -> Vec<String> {
+    vec!["-Xclang".into(), format!("-cl-ext=-all,+{}", EXTENSIONS.join(",+"))]
+}
+
+fn is_64_bit(triple: &str) -> bool {
+    triple.split('-').next().is_some_and(|architecture| architecture.ends_with("64"))
+}
+
+fn check_cpu(cpu: &str) -> Result<()> {
+    let error =
+        Diagnostic::usage(format!("'{cpu}' means nothing for Vulkan, which names no processor"));
+    Err(error.help("leave out -mcpu").into())
+}
+
+/// The driver optimises again, for a device that it knows, so this only inlines and cleans up.
+fn pipeline(level: Level) -> String {
+    let optimise = match level {
+        Level::O0 => "always-inline,globaldce,function(sroa,instsimplify,dce)",
+        _ => {
+            "function(sroa,early-cse,simplifycfg),ipsccp,always-inline,\
+             cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg,adce)),globaldce"
+        }
+    };
+    [
+        "ocl-inline-twins",
+        "vulkan-link-builtins",
+        "vulkan-mark-inline",
+        optimise,
+        "ocl-resolve-handles",
+        "vulkan-lower-arguments",
+        "vulkan-lower-copies",
+        "function(sroa,infer-alignment)",
+        "vulkan-scalarize",
+        "function(early-cse,adce)",
+        "vulkan-lower-memory",
+        "function(instsimplify,adce)",
+        "vulkan-expand-operations",
+        "vulkan-lower-halves",
+        "vulkan-legalize-integers",
+        "vulkan-structurize",
+        "globaldce",
+        "vulkan-verify",
+        "vulkan-insert-placeholders",
+    ]
+    .join(",")
+}
+
+/// `vulkan-mark-inline`: marks the functions whose signature a shader cannot have.
+pub fn mark_inline(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    flatten::mark(module, session, "a shader has no stack", |f| !dialect::is_callable(f));
+    Ok(())
+}
+
+fn generate(module: &Module, file_type: FileType, llvm: &Generator) -> Result<Vec<u8>> {
+    // The code generator's own passes would bring back what the pipeline took out.
+    let llvm = Generator { level: OptimizationLevel::None, ..*llvm };
+    let words = finish::run(module, &llvm.run(module, FileType::Object, |_| {})?)?;
+    Ok(match file_type {
+        FileType::Object => words.into_iter().flat_map(u32::to_le_bytes).collect(),
+        FileType::Assembly => {
+            let spirv = rspirv::dr::load_words(words).map_err(Diagnostic::bug)?;
+            (spirv.disassemble() + "\n").into_bytes()
+        }
+    })
+}

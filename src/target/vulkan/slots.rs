@@ -31,8 +31,11 @@ pub struct Slots(Vec<Slot>);
 impl Slots {
     pub fn assign(operations: &[Operation]) -> Self {
         let needy = operations.iter().filter(|operation| may_need_slot(operation.builtin));
-        let sorted: BTreeSet<_> = needy.filter_map(subject).collect();
-        Self(sorted.into_iter().collect())
+        Self::new(needy.filter_map(subject))
+    }
+
+    pub fn new(slots: impl IntoIterator<Item = Slot>) -> Self {
+        Self(Vec::from_iter(BTreeSet::from_iter(slots)))
     }
 
     pub fn all(&self) -> &[Slot] {
@@ -41,7 +44,11 @@ impl Slots {
 
     /// The number of the slot that answers a query, or that says how to rescale a read.
     pub fn number_for(&self, operation: &Operation) -> Option<usize> {
-        self.0.binary_search(&subject(operation)?).ok()
+        self.number(subject(operation)?)
+    }
+
+    pub fn number(&self, slot: Slot) -> Option<usize> {
+        self.0.binary_search(&slot).ok()
     }
 
     /// The sampler arguments that have a mask.
@@ -68,7 +75,8 @@ pub fn is_sampled_3d_read(builtin: Builtin) -> bool {
     matches!(builtin, Builtin::Read { image: ImageType::Image3d, has_sampler: true, .. })
 }
 
-fn subject(operation: &Operation) -> Option<Slot> {
+/// The slot that answers a query, or that describes the sampler of a read.
+pub fn subject(operation: &Operation) -> Option<Slot> {
     let (fact, argument) = match (operation.builtin, operation.sampler) {
         (Builtin::Query { query: Query::ChannelOrder, .. }, _) => {
             (Fact::ChannelOrder, operation.image())

@@ -19,7 +19,7 @@ use inkwell::module::Module;
 use inkwell::values::{BasicValueEnum, FunctionValue, InstructionValue};
 
 use super::vectors::{gather, lanes_of};
-use super::{BACKEND, SPIR_FUNC, definitions, printf};
+use super::{BACKEND, SPIR_FUNC, printf};
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::opencl::function_name;
@@ -60,7 +60,7 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
     }
     if copies_are_immediate {
         // The lists of events are now only written to.
-        definitions(module).into_iter().for_each(|function| function.simplify("sroa,dce"));
+        module.definitions().into_iter().for_each(|function| function.simplify("sroa,dce"));
     }
     if let Some(function) = module.get_function("printf").filter(|f| !f.is_defined()) {
         Value::of(function).set_name(printf::SYMBOL);

@@ -1,0 +1,31 @@
+//! The shape of a function's control flow.
+
+use std::collections::HashSet;
+
+use inkwell::basic_block::BasicBlock;
+use inkwell::values::{FunctionValue, InstructionValue};
+
+use crate::llvm::InstructionExt;
+
+pub fn terminator(block: BasicBlock) -> InstructionValue {
+    block.get_terminator().expect("the module is valid")
+}
+
+/// The reachable blocks, each before its successors except where a loop closes.
+pub fn reverse_post_order(function: FunctionValue) -> Vec<BasicBlock> {
+    let visit = |block| (block, terminator(block).successors());
+    let entry = function.get_first_basic_block();
+    let (mut stack, mut seen) = (Vec::from_iter(entry.map(visit)), HashSet::<_>::from_iter(entry));
+    let mut order = Vec::new();
+    while let Some((block, successors)) = stack.last_mut() {
+        match successors.pop() {
+            Some(next) => stack.extend(seen.insert(next).then(|| visit(next))),
+            None => {
+                order.push(*block);
+                stack.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}

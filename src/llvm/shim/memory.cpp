@@ -1,0 +1,48 @@
+// Forwards to what LLVM knows about addresses and bytes. Declared in ../ffi.rs.
+
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/Utils/Local.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+
+using namespace llvm;
+
+extern "C" {
+
+LLVMValueRef OclEmitGEPOffset(LLVMValueRef Ref) {
+  auto *GEP = unwrap<GetElementPtrInst>(Ref);
+  IRBuilder<> Builder(GEP);
+  return wrap(emitGEPOffset(&Builder, GEP->getDataLayout(), GEP,
+                            /*NoAssumptions=*/true));
+}
+
+// Returns false if the size is not a constant.
+bool OclAllocationSize(LLVMValueRef Ref, uint64_t *Bytes) {
+  auto *Slot = unwrap<AllocaInst>(Ref);
+  auto Size = Slot->getAllocationSize(Slot->getDataLayout());
+  *Bytes = Size ? Size->getKnownMinValue() : 0;
+  return Size.has_value();
+}
+
+LLVMValueRef OclFoldLoad(LLVMValueRef Ref, LLVMTypeRef Type, uint64_t Offset) {
+  auto *Variable = unwrap<GlobalVariable>(Ref);
+  return wrap(ConstantFoldLoadFromConst(Variable->getInitializer(),
+                                        unwrap(Type), APInt(64, Offset),
+                                        Variable->getDataLayout()));
+}
+
+void OclExpandConstantExpressions(LLVMValueRef Ref) {
+  auto *F = unwrap<Function>(Ref);
+  SmallVector<Constant *> Expressions;
+  for (Instruction &I : instructions(F))
+    for (Value *Operand : I.operands())
+      if (auto *Expression = dyn_cast<ConstantExpr>(Operand))
+        Expressions.push_back(Expression);
+  convertUsersOfConstantsToInstructions(Expressions, F,
+                                        /*RemoveDeadConstants=*/false,
+                                        /*IncludeSelf=*/true);
+}
+}

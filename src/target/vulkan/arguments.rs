@@ -1,0 +1,178 @@
+//! `vulkan-lower-arguments`: replaces each argument by what the [layout](super::layout) makes of
+//! it, and each image operation by a primitive.
+//!
+//! ```llvm
+//! define void @k(ptr addrspace(1) %out, float %gain)       @k.out = addrspace(11) global [0 x i32]
+//!                                                    =>    define void @k() {
+//!                                                            %gain = load float, @k.push_constants
+//! ```
+
+use std::collections::{HashMap, HashSet};
+
+use inkwell::AtomicOrdering;
+use inkwell::IntPredicate::NE;
+use inkwell::module::Module;
+use inkwell::values::{BasicValue, InstructionOpcode::*, InstructionValue};
+use ocl_reflection::{ArgumentKind, Content, Location, Reflection};
+
+use super::dialect::{self, Primitive};
+use super::layout::{self, Needs};
+use super::resources::Resources;
+use super::{BACKEND, images};
+use crate::Target;
+use crate::analysis::calls::with_callees;
+use crate::analysis::kernel::{Argument, Kernel, Kind};
+use crate::analysis::{access, unresolved};
+use crate::diagnostic::{Error, Result};
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, MemoryExt, ModuleExt, Value};
+use crate::opencl::{Builtin, SAMPLER_INITIALIZER};
+use crate::session::Session;
+use crate::transform::emit::{Emit, basic};
+use crate::transform::{literal, signature};
+
+const LOCAL_MEM_FENCE: u64 = 1;
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    if dialect::reflection(module).is_ok() {
+        return Ok(());
+    }
+    let operations: HashMap<_, _> = HashMap::from_iter(session.for_each_kernel(module, |kernel| {
+        check(kernel)?;
+        Ok((kernel.name.clone(), access::operations(kernel, Builtin::is_opencl)?))
+    }));
+    let mut literals: Vec<_> =
+        operations.values().flatten().filter_map(images::bound_literal).collect();
+    literals.sort_by_key(|literal| literal.bits());
+    literals.dedup();
+
+    let mut reflection = Reflection::new(Target::Vulkan, module.triple());
+    reflection.kernels = session.for_each_kernel(module, |kernel| {
+        let code = Vec::from_iter(
+            with_callees(kernel.function).into_iter().flat_map(FunctionExt::instructions),
+        );
+        let operations = &operations[&kernel.name];
+        let tests_for_null = code.iter().copied().any(may_test_for_null);
+        let needs = Needs { operations, literals: &literals, tests_for_null };
+        let described = layout::describe(kernel, &module.target_data(), &needs)?;
+        let resources = Resources::new(module, &described, code.into_iter().any(publishes_writes));
+        signature::rewrite(module, kernel, &[], |function, _| {
+            images::lower(&resources, operations)?;
+            let entry = Emit::before(function.instructions()[0]);
+            for argument in kernel.arguments.iter().filter(|argument| argument.value.is_used()) {
+                argument.value.replace_uses_with(fetch(&resources, &entry, kernel, argument)?);
+            }
+            Ok(())
+        })?;
+        Ok(described)
+    });
+    dialect::set_reflection(module, session, reflection);
+    literal::erase_unused(module);
+    Ok(())
+}
+
+fn check(kernel: &Kernel) -> Result<()> {
+    if !kernel.function.call_sites().is_empty()
+        || kernel.arguments.iter().any(|argument| argument.kind == Kind::Hidden)
+    {
+        let error = kernel.error("it is called, or was lowered before");
+        return Err(error
+            .help("run the whole pipeline with --target, on a module from clang")
+            .into());
+    }
+    Error::unless_empty(unresolved::errors(kernel, |symbol| {
+        symbol == SAMPLER_INITIALIZER
+            || Primitive::named(symbol).is_some()
+            || Builtin::from_symbol(symbol).is_some_and(Builtin::is_opencl)
+    }))?;
+    let handles = kernel.arguments.iter().filter(|argument| argument.kind != Kind::Plain);
+    Error::gather(handles.map(|argument| access::check_uses(kernel, argument))).map(drop)
+}
+
+fn may_test_for_null(instruction: InstructionValue) -> bool {
+    let is_pointer = |value: Value| value.ty().address_space().is_some();
+    match instruction.get_opcode() {
+        PtrToInt => true,
+        ICmp => instruction.value().operands().any(|side| is_pointer(side) && side.is_constant()),
+        _ => false,
+    }
+}
+
+/// Whether other work-items may read, after this, what was written to a buffer or an image.
+fn publishes_writes(instruction: InstructionValue) -> bool {
+    match (instruction.get_opcode(), Primitive::of(instruction)) {
+        (_, Some(Primitive::Barrier | Primitive::Fence)) => {
+            instruction.operand(0).as_constant_int() != Some(LOCAL_MEM_FENCE)
+        }
+        (Load | Store | AtomicRMW | AtomicCmpXchg, _) => {
+            !matches!(instruction.ordering(), AtomicOrdering::NotAtomic | AtomicOrdering::Monotonic)
+        }
+        (opcode, _) => opcode == Fence,
+    }
+}
+
+/// What takes the place of an argument.
+fn fetch<'ctx>(
+    resources: &Resources<'_, 'ctx>,
+    entry: &Emit<'ctx>,
+    kernel: &Kernel<'ctx>,
+    argument: &Argument<'ctx>,
+) -> Result<Value<'ctx>> {
+    let (described, ty) = (&resources.kernel.arguments[argument.index], argument.value.ty());
+    let cast = |pointer| entry.builder.cast_handle(pointer, ty).expect("both are pointers");
+    Ok(match (described.kind, described.bindings[0].location) {
+        (ArgumentKind::Local { .. }, Location::SpecConstant { id }) => {
+            cast(resources.local(argument.index, id))
+        }
+        (ArgumentKind::Buffer { .. }, _) => {
+            let start = cast(resources.buffer(argument.index));
+            let flag = described.bindings.iter().find(|binding| binding.content == Content::IsNull);
+            let Some(Location::SpecConstant { id }) = flag.map(|flag| flag.location) else {
+                return Ok(start);
+            };
+            let id = entry.word(id);
+            let flag = Primitive::SpecConstant.call(resources.module, entry, id.ty(), &[id]);
+            entry.select(entry.icmp_by(NE, flag, 0), ty.null(), start)
+        }
+        (ArgumentKind::Value { size }, location) => {
+            let bytes = resources.bytes(entry, location);
+            let is_in_buffer = matches!(location, Location::ValueBuffer { .. });
+            let passed = kernel.passed_type(argument).as_basic().expect("it has a size");
+            let source = basic(bytes).into_pointer_value();
+            if ty.address_space().is_none() {
+                let value = entry.builder.build_load(passed, source, &argument.name)?;
+                value.as_instruction_value().map(|load| load.set_alignment(4));
+                Value::of(value)
+            } else if is_in_buffer && is_only_read(argument.value) {
+                cast(bytes)
+            } else {
+                // Push constants cannot be written, or indexed differently by each work-item.
+                let copy = entry.builder.build_alloca(passed, &argument.name)?;
+                copy.as_instruction().map(|slot| slot.set_alignment(128));
+                let size = basic(entry.word(size)).into_int_value();
+                entry.builder.build_memcpy(copy, 4, source, 4, size)?;
+                cast(Value::of(copy))
+            }
+        }
+        // Only dead selects and casts still use a handle.
+        _ => ty.poison(),
+    })
+}
+
+fn is_only_read(pointer: Value) -> bool {
+    let (mut pending, mut seen) = (vec![pointer], HashSet::new());
+    while let Some(pointer) = pending.pop() {
+        for user in pointer.users().into_iter().filter_map(Value::as_instruction) {
+            match user.get_opcode() {
+                Load | ICmp => {}
+                GetElementPtr | AddrSpaceCast | Select | Phi => {
+                    pending.extend(seen.insert(user).then(|| user.value()))
+                }
+                _ if user.intrinsic().as_deref() == Some("memcpy")
+                    && user.operand(0) != pointer => {}
+                _ => return false,
+            }
+        }
+    }
+    true
+}

@@ -1,0 +1,76 @@
+//! `vulkan-lower-copies`: turns `memcpy`, `memmove` and `memset` into the loops of `builtins.cl`.
+//!
+//! It then inlines what the optimiser has left of the functions that pass pointers, even as
+//! integers or through memory, so that one function sees all that a pointer may point to.
+
+use inkwell::attributes::AttributeLoc;
+use inkwell::module::Module;
+use inkwell::values::{CallSiteValue, FunctionValue, InstructionOpcode::*, InstructionValue};
+
+use super::{BACKEND, builtins, dialect};
+use crate::diagnostic::Result;
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
+use crate::session::Session;
+use crate::transform::emit::Emit;
+use crate::transform::inline::inline_everywhere;
+
+const GENERIC: u16 = 4;
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    for call in module.definitions().into_iter().flat_map(FunctionExt::instructions) {
+        match call.intrinsic().as_deref().map(|name| name.trim_end_matches(".inline")) {
+            Some(name @ ("memcpy" | "memmove" | "memset")) => call_loop(module, call, name),
+            Some(
+                "lifetime.start"
+                | "lifetime.end"
+                | "assume"
+                | "experimental.noalias.scope.decl"
+                | "prefetch"
+                | "trap",
+            ) => call.erase_from_basic_block(),
+            _ => {}
+        }
+    }
+    builtins::link_own(module)?;
+    let mut functions = module.definitions();
+    functions.retain(|&function| !dialect::is_callable(function) || hides_pointers(function));
+    inline_everywhere(module, session, functions, "a shader cannot pass pointers or odd types");
+    Ok(())
+}
+
+fn call_loop<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>, name: &str) {
+    let emit = Emit::before(call);
+    let site = CallSiteValue::try_from(call).expect("it is a call");
+    let generic = Type::of(emit.context.ptr_type(GENERIC.into()));
+    let mut alignment = 4;
+    let operand = |(index, value): (u32, Value<'ctx>)| match value.ty().address_space() {
+        Some(_) => {
+            let align = site.get_enum_attribute(
+                AttributeLoc::Param(index),
+                crate::llvm::attribute_kind("align"),
+            );
+            alignment = alignment.min(align.map_or(1, |align| align.get_enum_value()));
+            emit.builder.cast_handle(value, generic).expect("both are pointers")
+        }
+        None => emit.resize(value, 32),
+    };
+    let arguments: Vec<_> = (0..3).zip(call.arguments()).map(operand).collect();
+    let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
+    let is_whole = arguments[2].as_constant_int().is_some_and(|bytes| bytes % 4 == 0);
+    let unit = if alignment == 4 && is_whole { "words" } else { "bytes" };
+    emit.call(
+        module.declare(&format!("__ocl_{name}_{unit}"), call.value().ty(), &types),
+        &arguments,
+    );
+    call.erase_from_basic_block();
+}
+
+fn hides_pointers(function: FunctionValue) -> bool {
+    function.instructions().into_iter().any(|instruction| match instruction.get_opcode() {
+        PtrToInt | IntToPtr => true,
+        Load => instruction.value().ty().address_space().is_some(),
+        Store => instruction.operand(0).ty().address_space().is_some(),
+        _ => false,
+    })
+}

@@ -1,0 +1,182 @@
+//! The IR that the passes agree on.
+//!
+//! - A value is an `i1`, `i32`, `i64`, `float` or `double`. Short vectors of these only carry
+//!   values into and out of calls.
+//! - All memory is arrays of `i32`: a stack slot, or a variable in one of the [`space`]s.
+//! - An image or a sampler is a variable too, which only a [`Primitive`] may use.
+//! - Variables carry their descriptor set and binding in `!spirv.Decorations`.
+//! - The module carries its reflection, as JSON in `!ocl.reflection`.
+
+use inkwell::attributes::AttributeLoc;
+use inkwell::module::Module;
+use inkwell::values::{FunctionValue, GlobalValue, InstructionValue};
+use ocl_reflection::Reflection;
+use rspirv::spirv::Decoration;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::llvm::{
+    FunctionExt, InstructionExt, Metadata, ModuleExt, Type, Value, VariableExt, declare_variable,
+};
+use crate::session::Session;
+use crate::transform::emit::Emit;
+
+/// LLVM's address spaces for SPIR-V's storage classes.
+pub mod space {
+    pub const FUNCTION: u32 = 0;
+    pub const UNIFORM_CONSTANT: u32 = 2;
+    pub const WORKGROUP: u32 = 3;
+    pub const PRIVATE: u32 = 10;
+    pub const STORAGE_BUFFER: u32 = 11;
+    pub const PUSH_CONSTANT: u32 = 13;
+}
+
+pub const DECORATIONS: &str = "spirv.Decorations";
+const REFLECTION: &str = "ocl.reflection";
+
+/// An operation that LLVM has no instruction for: a call of `vulkan.NAME`, or `vulkan.NAME.TYPES`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Primitive {
+    /// `(image, sampler, coordinate)`
+    Sample,
+    /// `(image, coordinate)`
+    Read,
+    /// `(image, coordinate, texel)`
+    Write,
+    /// `(image)`, with a lane for each dimension and one for the layers.
+    Size,
+    /// `(flags)`, as OpenCL's `barrier` takes them.
+    Barrier,
+    Fence,
+    /// `(id)`. It is 0 unless the host says otherwise.
+    SpecConstant,
+    GlobalId,
+    LocalId,
+    GroupId,
+    NumGroups,
+    LocalSize,
+    GlobalOffset,
+    WorkDim,
+    InverseSqrt,
+    IsNan,
+    /// The position of the highest set bit, or -1.
+    HighestBit,
+    LowestBit,
+    /// `(variable, index)`. This and the rest come with the [placeholders](super::placeholders).
+    Load,
+    /// `(variable, index, word)`
+    Store,
+    /// `(variable, index, SPIR-V's opcode, whether it orders other accesses, its operands...)`
+    Atomic,
+}
+
+#[rustfmt::skip]
+const PRIMITIVES: [(Primitive, &str); 21] = {
+    use Primitive::*;
+    [
+        (Sample, "sample"), (Read, "read"), (Write, "write"), (Size, "size"),
+        (Barrier, "barrier"), (Fence, "fence"), (SpecConstant, "spec_constant"),
+        (GlobalId, "global_id"), (LocalId, "local_id"), (GroupId, "group_id"),
+        (NumGroups, "num_groups"), (LocalSize, "local_size"), (GlobalOffset, "global_offset"),
+        (WorkDim, "work_dim"), (InverseSqrt, "inverse_sqrt"), (IsNan, "is_nan"),
+        (HighestBit, "highest_bit"), (LowestBit, "lowest_bit"),
+        (Load, "load"), (Store, "store"), (Atomic, "atomic"),
+    ]
+};
+
+impl Primitive {
+    pub fn named(symbol: &str) -> Option<Self> {
+        let name = symbol.strip_prefix("vulkan.")?.split('.').next()?;
+        PRIMITIVES.iter().find(|(_, known)| *known == name).map(|&(primitive, _)| primitive)
+    }
+
+    pub fn of(call: InstructionValue) -> Option<Self> {
+        Self::named(&call.callee().filter(|callee| !callee.is_defined())?.name())
+    }
+
+    pub fn call<'ctx>(
+        self,
+        module: &Module<'ctx>,
+        emit: &Emit<'ctx>,
+        result: Type<'ctx>,
+        arguments: &[Value<'ctx>],
+    ) -> Value<'ctx> {
+        let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
+        let (_, name) =
+            PRIMITIVES.iter().find(|(known, _)| *known == self).expect("all are listed");
+        let mut symbol = format!("vulkan.{name}");
+        for (lane, count) in [result].iter().chain(&types).map(|ty| ty.lanes()) {
+            let kind = if lane.int_width().is_some() { 'i' } else { 'f' };
+            match (lane.scalar_bits(), count) {
+                (None, _) => {}
+                (Some(bits), 1) => symbol += &format!(".{kind}{bits}"),
+                (Some(bits), _) => symbol += &format!(".v{count}{kind}{bits}"),
+            }
+        }
+        let function = module.get_function(&symbol).unwrap_or_else(|| {
+            let function = module.declare(&symbol, result, &types);
+            let is_pure = !matches!(
+                self,
+                Self::Read | Self::Write | Self::Fence | Self::Load | Self::Store | Self::Atomic
+            );
+            // A merged call would take its variable from a phi.
+            let flags = ["nomerge", "nounwind", "willreturn"]
+                .into_iter()
+                .chain(is_pure.then_some("memory"));
+            flags.for_each(|flag| function.add_flag(AttributeLoc::Function, flag));
+            function
+        });
+        emit.call(function, arguments)
+    }
+}
+
+/// Whether a shader can have values of this type.
+pub fn is_plain(ty: Type) -> bool {
+    let (lane, count) = ty.lanes();
+    matches!(lane.scalar_bits(), Some(1 | 32 | 64)) && (lane == ty || (2..=4).contains(&count))
+}
+
+/// Whether a function can stay a function.
+pub fn is_callable(function: FunctionValue) -> bool {
+    function.parameters().into_iter().all(|parameter| is_plain(parameter.ty()))
+        && (function.return_type().is_void() || is_plain(function.return_type()))
+}
+
+/// Declares an array of words. One of length 0 gets its length from the host.
+pub fn words<'ctx>(module: &Module<'ctx>, count: u32, space: u32, name: &str) -> GlobalValue<'ctx> {
+    let ty = Type::of(module.get_context().i32_type().array_type(count));
+    let variable = declare_variable(module, ty, space, name);
+    variable.set_alignment(4);
+    variable
+}
+
+pub fn address(variable: GlobalValue) -> Value {
+    Value::of(variable.as_pointer_value())
+}
+
+pub fn decorate(variable: GlobalValue, decoration: Decoration, operand: Option<u32>) {
+    let context = address(variable).ty().context();
+    let numbers = [Some(decoration as u32), operand].into_iter().flatten();
+    let new = Metadata::node(context, numbers.map(|number| Metadata::int(context, number)));
+    let old = variable.attachment(DECORATIONS).map(Metadata::operands).unwrap_or_default();
+    variable.set_attachment(DECORATIONS, Metadata::node(context, old.into_iter().chain([new])));
+}
+
+pub fn reflection(module: &Module) -> Result<Reflection> {
+    let node = module.named_metadata(REFLECTION).into_iter().next();
+    let json = node.and_then(|node| node.operands().first()?.as_str()).ok_or_else(|| {
+        Diagnostic::new("the module's arguments have not been lowered for Vulkan")
+            .help("run vulkan-lower-arguments first, or use --target=vulkan")
+    })?;
+    Reflection::from_json(&json)
+        .map_err(|cause| Diagnostic::new(format!("!{REFLECTION}: {cause}")).into())
+}
+
+pub fn set_reflection(module: &Module, session: &mut Session, reflection: Reflection) {
+    let context = module.get_context();
+    let json = serde_json::to_string(&reflection).expect("all keys are strings");
+    module.set_named_metadata(
+        REFLECTION,
+        &[Metadata::node(context, [Metadata::string(context, &json)])],
+    );
+    session.reflection = Some(reflection);
+}

@@ -1,0 +1,186 @@
+//! Turns the back end's binary into a shader.
+//!
+//! The functions are copied into a new module, along with the types and constants that they use.
+//! On the way each placeholder becomes instructions, and each variable that one names is declared.
+//! The entry points, the capabilities and the records then follow from the reflection.
+
+mod function;
+mod output;
+mod primitives;
+mod records;
+mod variables;
+
+use std::collections::{BTreeSet, HashMap};
+
+use inkwell::module::Module;
+use ocl_reflection::Kernel;
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Instruction, Operand};
+use rspirv::spirv::{
+    AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, MemoryModel,
+    Op, Word,
+};
+
+use self::function::Uses;
+use self::output::Output;
+use self::variables::Declared;
+use super::dialect::{self, Primitive};
+use super::layout::spec;
+use super::placeholders::{self, Variable};
+use super::verify::{FLOAT64, INT64, PRESERVE, READ_WITHOUT_FORMAT, WRITE_WITHOUT_FORMAT};
+use crate::diagnostic::{Diagnostic, Result};
+
+const GLSL: &str = "GLSL.std.450";
+
+const CAPABILITIES: [(&str, Capability); 6] = [
+    (INT64, Capability::Int64),
+    (FLOAT64, Capability::Float64),
+    (READ_WITHOUT_FORMAT, Capability::StorageImageReadWithoutFormat),
+    (WRITE_WITHOUT_FORMAT, Capability::StorageImageWriteWithoutFormat),
+    (PRESERVE[0].1, Capability::SignedZeroInfNanPreserve),
+    (PRESERVE[1].1, Capability::SignedZeroInfNanPreserve),
+];
+
+/// The words of the shader. `code` is what the back end made of `module`.
+pub fn run(module: &Module, code: &[u8]) -> Result<Vec<u32>> {
+    let kernels = dialect::reflection(module)?.kernels;
+    if kernels.is_empty() {
+        let error = Diagnostic::new("the module has no kernels, and a shader needs one");
+        return Err(error.help("compile the file that includes this one").into());
+    }
+    let old = dr::load_bytes(code).map_err(Diagnostic::bug)?;
+    let words = placeholders::variables(module)
+        .and_then(|variables| Finisher::new(&old, variables).finish(&old, &kernels));
+    words.ok_or_else(|| {
+        let error = Diagnostic::new("the module is not as --target=vulkan leaves it");
+        error.help("lower the original again, and run no passes after that").into()
+    })
+}
+
+struct Finisher<'a> {
+    out: Output,
+    /// The back end's types and constants.
+    globals: HashMap<Word, &'a Instruction>,
+    imports: HashMap<Word, Option<Primitive>>,
+    /// Our id for each of the back end's.
+    ids: HashMap<Word, Word>,
+    variables: Vec<(Variable<'a>, Option<Declared>)>,
+    built_ins: HashMap<BuiltIn, Word>,
+}
+
+impl<'a> Finisher<'a> {
+    fn new(old: &'a dr::Module, variables: Vec<Variable<'a>>) -> Self {
+        let globals = old.types_global_values.iter().chain(&old.ext_inst_imports);
+        let imports =
+            old.annotations.iter().filter_map(|decoration| match &decoration.operands[..] {
+                [
+                    Operand::IdRef(id),
+                    _,
+                    Operand::LiteralString(name),
+                    Operand::LinkageType(linkage),
+                ] if *linkage == rspirv::spirv::LinkageType::Import => {
+                    Some((*id, Primitive::named(name)))
+                }
+                _ => None,
+            });
+        Self {
+            out: Output::new(),
+            globals: globals.filter_map(|global| Some((global.result_id?, global))).collect(),
+            imports: imports.collect(),
+            ids: HashMap::new(),
+            variables: variables.into_iter().map(|variable| (variable, None)).collect(),
+            built_ins: HashMap::new(),
+        }
+    }
+
+    fn finish(mut self, old: &dr::Module, kernels: &[Kernel]) -> Option<Vec<u32>> {
+        self.out.builder.memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
+        // This constant sets the size for every entry point. A host that leaves it alone gets the
+        // required size, if the kernels agree on one.
+        let size = kernels[0].work_group.required_size;
+        let size =
+            size.filter(|_| kernels.iter().all(|kernel| kernel.work_group.required_size == size));
+        let size = self.out.spec_vector(spec::LOCAL_SIZE, size.unwrap_or([1; 3]));
+        self.out.builder.decorate(size, Decoration::BuiltIn, [BuiltIn::WorkgroupSize.into()]);
+
+        let mut uses = HashMap::new();
+        for function in old.functions.iter().filter(|function| !function.blocks.is_empty()) {
+            let (function, used) = function::copy(&mut self, function)?;
+            uses.insert(function.def_id()?, used);
+            self.out.builder.module_mut().functions.push(function);
+        }
+        let functions: HashMap<_, _> = (old.entry_points.iter())
+            .filter_map(|entry| match &entry.operands[..] {
+                [_, Operand::IdRef(id), Operand::LiteralString(name), ..] => {
+                    Some((name, self.id(*id)))
+                }
+                _ => None,
+            })
+            .collect();
+        let entries = kernels.iter().map(|kernel| Some((kernel, *functions.get(&kernel.name)?)));
+        let entries: Vec<_> = entries.collect::<Option<_>>()?;
+        for &(kernel, function) in &entries {
+            self.entry_point(kernel, function, interface(function, &uses)?);
+        }
+
+        let records = records::write(&mut self.out, &entries);
+        let mut words = self.out.builder.module().assemble();
+        records.iter().for_each(|record| record.assemble_into(&mut words));
+        Some(words)
+    }
+
+    fn entry_point(&mut self, kernel: &Kernel, function: Word, interface: Vec<Word>) {
+        let needs = |feature| kernel.features.iter().any(|needed| needed == feature);
+        self.out.builder.entry_point(ExecutionModel::GLCompute, function, &kernel.name, interface);
+        self.out.builder.name(function, &kernel.name);
+        for (_, capability) in CAPABILITIES.into_iter().filter(|(feature, _)| needs(*feature)) {
+            self.out.require(capability);
+        }
+        for (bits, _) in PRESERVE.into_iter().filter(|(_, feature)| needs(*feature)) {
+            self.out.builder.execution_mode(
+                function,
+                ExecutionMode::SignedZeroInfNanPreserve,
+                [bits],
+            );
+        }
+    }
+
+    fn id(&mut self, old: Word) -> Word {
+        if let Some(&known) = self.ids.get(&old) {
+            return known;
+        }
+        let new = match self.globals.get(&old).copied() {
+            Some(set) if set.class.opcode == Op::ExtInstImport => self.out.instruction_set(GLSL),
+            Some(global) => {
+                let (ty, operands) = self.type_and_operands(global);
+                self.out.intern(global.class.opcode, ty, operands)
+            }
+            None => self.out.builder.id(),
+        };
+        self.ids.insert(old, new);
+        new
+    }
+
+    fn instruction(&mut self, old: &Instruction) -> Instruction {
+        let (ty, operands) = self.type_and_operands(old);
+        Instruction::new(old.class.opcode, ty, old.result_id.map(|id| self.id(id)), operands)
+    }
+
+    fn type_and_operands(&mut self, old: &Instruction) -> (Option<Word>, Vec<Operand>) {
+        let ty = old.result_type.map(|ty| self.id(ty));
+        let mut operands = old.operands.clone();
+        operands.iter_mut().filter_map(Operand::id_ref_any_mut).for_each(|id| *id = self.id(*id));
+        (ty, operands)
+    }
+}
+
+/// The variables that an entry point reaches.
+fn interface(entry: Word, uses: &HashMap<Word, Uses>) -> Option<Vec<Word>> {
+    let (mut pending, mut seen, mut variables) = (vec![entry], BTreeSet::new(), BTreeSet::new());
+    while let Some(function) = pending.pop() {
+        let used = uses.get(&function)?;
+        variables.extend(&used.variables);
+        pending.extend(used.callees.iter().filter(|&&callee| seen.insert(callee)));
+    }
+    Some(Vec::from_iter(variables))
+}

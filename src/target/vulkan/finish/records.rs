@@ -1,0 +1,154 @@
+//! Writes the reflection into the binary as `NonSemantic.ClspvReflection` records, which runtimes
+//! built for clspv read.
+
+use std::collections::BTreeMap;
+
+use ocl_reflection::{
+    Access, AddressSpace, Argument, ArgumentKind, Content, ImageType, Kernel, Location,
+};
+use rspirv::dr::Instruction;
+use rspirv::dr::Operand::{IdRef, LiteralExtInstInteger};
+use rspirv::spirv::NonsemanticClspvreflectionOp::{self as Record, *};
+use rspirv::spirv::{Op, Word};
+
+use super::output::Output;
+use crate::target::vulkan::layout::spec;
+
+const SET: &str = "NonSemantic.ClspvReflection.5";
+
+/// `kernels` come with the ids of their functions. The records belong after all functions.
+pub fn write(out: &mut Output, kernels: &[(&Kernel, Word)]) -> Vec<Instruction> {
+    out.builder.extension("SPV_KHR_non_semantic_info");
+    let mut writer = Writer { out, records: Vec::new() };
+    let mut literals = BTreeMap::new();
+    for &(kernel, function) in kernels {
+        writer.kernel(kernel, function);
+        for literal in &kernel.literal_samplers {
+            if let Some(Location::Descriptor { set, binding }) =
+                literal.bindings.first().map(|b| b.location)
+            {
+                literals.insert((set, binding), literal.sampler.bits());
+            }
+        }
+    }
+    for ((set, binding), bits) in literals {
+        writer.record(LiteralSampler, &[], &[set, binding, bits], None);
+    }
+    let three = |first| [first, first + 1, first + 2];
+    writer.record(SpecConstantWorkgroupSize, &[], &three(spec::LOCAL_SIZE), None);
+    writer.record(SpecConstantGlobalOffset, &[], &three(spec::GLOBAL_OFFSET), None);
+    writer.record(SpecConstantWorkDim, &[], &[spec::WORK_DIM], None);
+    writer.records
+}
+
+struct Writer<'a> {
+    out: &'a mut Output,
+    records: Vec<Instruction>,
+}
+
+impl Writer<'_> {
+    fn record(
+        &mut self,
+        record: Record,
+        first: &[Word],
+        numbers: &[u32],
+        last: Option<Word>,
+    ) -> Word {
+        let mut operands =
+            vec![IdRef(self.out.instruction_set(SET)), LiteralExtInstInteger(record as u32)];
+        let numbers = numbers.iter().map(|&number| self.out.word(number));
+        operands.extend(first.iter().copied().chain(numbers).chain(last).map(IdRef));
+        let (void, id) = (self.out.ty(Op::TypeVoid, []), self.out.builder.id());
+        self.records.push(Instruction::new(Op::ExtInst, Some(void), Some(id), operands));
+        id
+    }
+
+    fn kernel(&mut self, kernel: &Kernel, function: Word) {
+        // No record has room for these.
+        self.out.string(&format!("kernel_features.{}.{}", kernel.name, kernel.features.join(",")));
+
+        let (name, attributes) =
+            (self.out.string(&kernel.name), self.out.string(&attributes(kernel)));
+        let count = kernel.arguments.len() as u32;
+        let declaration =
+            self.record(Record::Kernel, &[function, name], &[count, 0], Some(attributes));
+        if let Some(size) = kernel.work_group.required_size {
+            self.record(PropertyRequiredWorkgroupSize, &[declaration], &size, None);
+        }
+        for (ordinal, argument) in (0..).zip(&kernel.arguments) {
+            let names = [&argument.name, &argument.type_name].map(|text| self.out.string(text));
+            let info = self.record(ArgumentInfo, &names, &qualifiers(argument), None);
+            for binding in &argument.bindings {
+                let Some(record) = record_for(argument, &binding.content, binding.location) else {
+                    continue;
+                };
+                let numbers = match binding.location {
+                    Location::Descriptor { set, binding } => vec![ordinal, set, binding],
+                    Location::PushConstant { offset, size } => vec![ordinal, offset, size],
+                    Location::ValueBuffer { set, binding, offset, size } => {
+                        vec![ordinal, set, binding, offset, size]
+                    }
+                    // The constant counts elements of one byte.
+                    Location::SpecConstant { id } => vec![ordinal, id, 1],
+                    _ => continue,
+                };
+                let is_whole = binding == &argument.bindings[0];
+                self.record(record, &[declaration], &numbers, is_whole.then_some(info));
+            }
+        }
+    }
+}
+
+fn record_for(argument: &Argument, content: &Content, location: Location) -> Option<Record> {
+    let is_texel_buffer =
+        matches!(argument.kind, ArgumentKind::Image { image_type: ImageType::Image1dBuffer, .. });
+    Some(match content {
+        Content::Buffer => ArgumentStorageBuffer,
+        Content::Value if matches!(location, Location::ValueBuffer { .. }) => {
+            ArgumentPodStorageBuffer
+        }
+        Content::Value => ArgumentPodPushConstant,
+        Content::LocalBytes => ArgumentWorkgroup,
+        Content::Texture if is_texel_buffer => ArgumentUniformTexelBuffer,
+        Content::Texture => ArgumentSampledImage,
+        Content::Surface if is_texel_buffer => ArgumentStorageTexelBuffer,
+        Content::Surface => ArgumentStorageImage,
+        Content::Sampler | Content::NormalizedSampler => ArgumentSampler,
+        Content::SamplerBits => NormalizedSamplerMaskPushConstant,
+        Content::ChannelOrder => ImageArgumentInfoChannelOrderPushConstant,
+        Content::ChannelDataType => ImageArgumentInfoChannelDataTypePushConstant,
+        _ => return None,
+    })
+}
+
+/// The address, access and type qualifiers, as `clGetKernelArgInfo` numbers them.
+fn qualifiers(argument: &Argument) -> [u32; 3] {
+    let address = match argument.kind {
+        ArgumentKind::Buffer { address_space: AddressSpace::Global }
+        | ArgumentKind::Image { .. } => 0x119B,
+        ArgumentKind::Local { .. } => 0x119C,
+        ArgumentKind::Buffer { .. } => 0x119D,
+        _ => 0x119E,
+    };
+    let access = match argument.kind {
+        ArgumentKind::Image { access: Access::ReadOnly, .. } => 0x11A0,
+        ArgumentKind::Image { access: Access::WriteOnly, .. } => 0x11A1,
+        ArgumentKind::Image { .. } => 0x11A2,
+        _ => 0x11A3,
+    };
+    let given = [("const", 1), ("restrict", 2), ("volatile", 4)].into_iter();
+    let given = given.filter(|(name, _)| argument.qualifiers.iter().any(|given| given == name));
+    [address, access, given.map(|(_, bit)| bit).sum()]
+}
+
+/// What `CL_KERNEL_ATTRIBUTES` returns.
+fn attributes(kernel: &Kernel) -> String {
+    let group = &kernel.work_group;
+    let size = |name, size: Option<[u32; 3]>| size.map(|[x, y, z]| format!("{name}({x},{y},{z})"));
+    let all = [
+        size("reqd_work_group_size", group.required_size),
+        size("work_group_size_hint", group.size_hint),
+        group.vec_type_hint.as_ref().map(|ty| format!("vec_type_hint({ty})")),
+    ];
+    Vec::from_iter(all.into_iter().flatten()).join(" ")
+}

@@ -1,0 +1,284 @@
+//! Spells each image operation, and makes up for where Vulkan's differ from OpenCL's.
+//!
+//! | OpenCL | Vulkan | Here |
+//! |---|---|---|
+//! | Any image takes an unnormalized sampler | Only plain 1D and 2D ones do | [`rescale`] |
+//! | A layer is rounded to even | It may be rounded up | Rounded in the shader |
+//! | One border serves floats and integers | A sampler has one or the other | The shader supplies the integer one |
+//! | Integer writes saturate | They are undefined out of range | Clamped by the channel type |
+
+use inkwell::FloatPredicate::{OGE, OLT};
+use inkwell::IntPredicate::{EQ, SGT, SLT, UGT};
+use inkwell::builder::Builder;
+use inkwell::values::InstructionOpcode::*;
+use inkwell::values::{BasicValueEnum, IntValue};
+
+use super::dialect::Primitive;
+use super::rescale::{self, Settings, Spelling};
+use super::resources::Resources;
+use super::slots::{self, Fact, Slot};
+use crate::analysis::access::{Operation, SamplerRef};
+use crate::diagnostic::Result;
+use crate::llvm::{BuilderExt, ModuleExt, Type, Value};
+use crate::opencl::{Addressing, Builtin, Filter, ImageType, Query, Sampler, Texel};
+use crate::transform::emit::{Emit, basic};
+use crate::transform::texel::Lowering;
+
+const CL_R: u64 = 0x10B0;
+const CL_RG: u64 = 0x10B2;
+/// The types of 16 and 32 bits follow each of these.
+const CL_SIGNED_INT8: u64 = 0x10D7;
+const CL_UNSIGNED_INT8: u64 = 0x10DA;
+const ADDRESSING_FIELD: u64 = 0x0e;
+
+/// What an operation needs to be told by the host.
+pub fn facts(operation: &Operation) -> impl Iterator<Item = Slot> + use<> {
+    let fact = match operation.builtin {
+        Builtin::Write { texel: Texel::Int | Texel::Uint, .. } => Some(Fact::ChannelDataType),
+        _ => may_read_integer_border(operation).then_some(Fact::ChannelOrder),
+    };
+    let format = fact.map(|fact| Slot { fact, argument: operation.image() });
+    slots::subject(operation).into_iter().chain(format)
+}
+
+/// The sampler that the host makes for a read with a literal: that one, or its normalized twin.
+pub fn bound_literal(operation: &Operation) -> Option<Sampler> {
+    let (Builtin::Read { image, has_sampler: true, .. }, Some(SamplerRef::Literal(sampler))) =
+        (operation.builtin, operation.sampler)
+    else {
+        return None;
+    };
+    let needs_twin = image.is_array()
+        || image.dimensions() == 3
+        || matches!(sampler.addressing, Addressing::Repeat | Addressing::MirroredRepeat)
+        || may_read_integer_border(operation);
+    Some(Sampler { normalized: sampler.normalized || needs_twin, ..sampler })
+}
+
+fn may_read_integer_border(operation: &Operation) -> bool {
+    matches!(operation.builtin, Builtin::Read { texel: Texel::Int | Texel::Uint, .. })
+        && match operation.sampler {
+            Some(SamplerRef::Literal(sampler)) => sampler.addressing == Addressing::Clamp,
+            _ => true,
+        }
+}
+
+/// Replaces the operations of one kernel.
+pub fn lower<'ctx>(resources: &Resources<'_, 'ctx>, operations: &[Operation<'ctx>]) -> Result<()> {
+    // A query goes to a variable that has the right channels, if anything says which those are.
+    let mut texels = vec![Texel::Float; resources.kernel.arguments.len()];
+    for operation in operations {
+        if let Builtin::Read { texel, .. } | Builtin::Write { texel, .. } = operation.builtin {
+            texels[operation.image()] = texel;
+        }
+    }
+    for &operation in operations {
+        let (shape, texel) = match operation.builtin {
+            Builtin::Read { image, texel, .. } | Builtin::Write { image, texel } => (image, texel),
+            Builtin::Query { image, .. } => (image, texels[operation.image()]),
+            Builtin::Getter(_) => unreachable!("only OpenCL's built-ins were selected"),
+        };
+        let speller = Speller {
+            resources,
+            emit: Emit::before(operation.call),
+            lowering: Lowering::new(resources.module, operation),
+            image: resources.image(operation.image(), texel),
+            shape,
+            texel,
+        };
+        match operation.builtin {
+            Builtin::Read { has_sampler: true, .. } => speller.sample()?,
+            Builtin::Read { .. } => speller.read()?,
+            Builtin::Query { query, .. } => speller.query(query)?,
+            _ => speller.write()?,
+        }
+    }
+    Ok(())
+}
+
+struct Speller<'a, 'ctx> {
+    resources: &'a Resources<'a, 'ctx>,
+    emit: Emit<'ctx>,
+    lowering: Lowering<'a, 'ctx>,
+    image: Value<'ctx>,
+    shape: ImageType,
+    texel: Texel,
+}
+
+impl<'ctx> Speller<'_, 'ctx> {
+    fn sample(self) -> Result<()> {
+        let (emit, operation) = (&self.emit, &self.lowering.operation);
+        let (sampler, mut position) = match (operation.sampler, bound_literal(operation)) {
+            (Some(SamplerRef::Argument(index)), _) => {
+                let coordinate = rescale::coordinate(operation, Settings::Slot(index), &self)?;
+                (self.resources.sampler(index), emit.parts(Value::of(coordinate)))
+            }
+            (Some(SamplerRef::Literal(asked)), Some(bound)) => {
+                (self.resources.literal(bound), self.literal_position(asked, bound)?)
+            }
+            _ => unreachable!("the read has a sampler"),
+        };
+        position.truncate(self.shape.dimensions() as usize);
+        let layer = self.layer()?.map(|layer| emit.cast(SIToFP, layer, position[0].ty()));
+        let coordinate = emit.vector(&Vec::from_iter(position.iter().copied().chain(layer)));
+        let mut channels = self.call(Primitive::Sample, self.channels(), &[sampler, coordinate]);
+        if may_read_integer_border(operation) {
+            channels = self.with_integer_border(channels, &position);
+        }
+        self.finish_read(channels)
+    }
+
+    fn literal_position(&self, asked: Sampler, bound: Sampler) -> Result<Vec<Value<'ctx>>> {
+        let (emit, operation) = (&self.emit, &self.lowering.operation);
+        if asked != bound {
+            let scaled = rescale::coordinate(operation, Settings::Known(asked.filter), self)?;
+            return Ok(emit.parts(Value::of(scaled)));
+        }
+        // Hardware rounds a coordinate to a few fractional bits, which can reach the next texel.
+        let wants_centre = !asked.normalized && asked.filter == Filter::Nearest;
+        let axis = |axis: BasicValueEnum<'ctx>| {
+            let float = Value::of(self.lowering.to_float(axis)?);
+            let half = emit.float(float.ty(), 0.5);
+            Ok(match (wants_centre, axis.is_float_value()) {
+                (true, true) => emit.op(FAdd, Value::of(self.floor(&emit.builder, axis)), half),
+                (true, false) => emit.op(FAdd, float, half),
+                (false, _) => float,
+            })
+        };
+        self.lowering.position(self.shape)?.axes.into_iter().map(axis).collect()
+    }
+
+    /// `position` is normalized, and integer images are never filtered.
+    fn with_integer_border(&self, channels: Value<'ctx>, position: &[Value<'ctx>]) -> Value<'ctx> {
+        let emit = &self.emit;
+        let outside = position.iter().map(|&axis| {
+            let [zero, one] = [0.0, 1.0].map(|end| emit.float(axis.ty(), end));
+            emit.op(Or, emit.fcmp(OLT, axis, zero), emit.fcmp(OGE, axis, one))
+        });
+        let mut is_border = outside.reduce(|a, b| emit.op(Or, a, b)).expect("it has an axis");
+        if let Some(SamplerRef::Argument(index)) = self.lowering.operation.sampler {
+            let bits = Value::of(self.mask(&emit.builder, index));
+            let addressing = emit.op_by(And, bits, ADDRESSING_FIELD);
+            is_border =
+                emit.op(And, is_border, emit.icmp_by(EQ, addressing, Addressing::Clamp as u64));
+        }
+        let order = self.fact(Fact::ChannelOrder);
+        let is_opaque = emit.op(Or, emit.icmp_by(EQ, order, CL_R), emit.icmp_by(EQ, order, CL_RG));
+        let zero = emit.word(0);
+        emit.select(
+            is_border,
+            emit.vector(&[zero, zero, zero, emit.resize(is_opaque, 32)]),
+            channels,
+        )
+    }
+
+    fn read(self) -> Result<()> {
+        let axes = self.lowering.position(self.shape)?.axes.into_iter().map(Value::of);
+        let coordinate = self.emit.vector(&Vec::from_iter(axes.chain(self.layer()?)));
+        let channels = self.call(Primitive::Read, self.channels(), &[coordinate]);
+        self.finish_read(channels)
+    }
+
+    fn write(self) -> Result<()> {
+        let (emit, position) = (&self.emit, self.lowering.position(self.shape)?);
+        let axes = position.axes.into_iter().chain(position.layer).map(Value::of);
+        let words = Value::of(self.lowering.written_words()?);
+        let channels = match self.texel {
+            Texel::Int | Texel::Uint => self.saturate(words),
+            _ => emit.cast(BitCast, words, self.channels()),
+        };
+        let arguments = [emit.vector(&Vec::from_iter(axes)), channels];
+        self.call(Primitive::Write, Type::of(emit.context.void_type()), &arguments);
+        self.lowering.operation.call.erase_from_basic_block();
+        Ok(())
+    }
+
+    fn saturate(&self, channels: Value<'ctx>) -> Value<'ctx> {
+        let (emit, is_signed) = (&self.emit, self.texel == Texel::Int);
+        let narrowest = if is_signed { CL_SIGNED_INT8 } else { CL_UNSIGNED_INT8 };
+        let doublings = emit.op_by(Sub, self.fact(Fact::ChannelDataType), narrowest);
+        let spare_bits = emit.op(Sub, emit.word(32), emit.op(Shl, emit.word(8), doublings));
+        let most = emit.op(LShr, emit.word(u32::MAX >> u32::from(is_signed)), spare_bits);
+        let least = emit.op_by(Xor, most, u64::MAX);
+        let limit = |beyond, x, end| emit.select(emit.icmp(beyond, x, end), end, x);
+        let clamp = |x| match is_signed {
+            true => limit(SLT, limit(SGT, x, most), least),
+            false => limit(UGT, x, most),
+        };
+        emit.vector(&Vec::from_iter(emit.parts(channels).into_iter().map(clamp)))
+    }
+
+    fn query(self, query: Query) -> Result<()> {
+        self.lowering.finish_query(self.shape, query, |part| {
+            let answer = match part {
+                Query::ChannelOrder => self.fact(Fact::ChannelOrder),
+                Query::ChannelDataType => self.fact(Fact::ChannelDataType),
+                Query::Width => self.sizes()[0],
+                Query::Height => self.sizes()[1],
+                _ => *self.sizes().last().expect("it has an axis"),
+            };
+            Ok(basic(answer).into_int_value())
+        })
+    }
+
+    /// One for each dimension, and then the number of layers.
+    fn sizes(&self) -> Vec<Value<'ctx>> {
+        let int = self.emit.context.i32_type();
+        let ty = match self.shape.dimensions() + u32::from(self.shape.is_array()) {
+            1 => Type::of(int),
+            lanes => Type::of(int.vec_type(lanes)),
+        };
+        self.emit.parts(self.call(Primitive::Size, ty, &[]))
+    }
+
+    fn layer(&self) -> Result<Option<Value<'ctx>>> {
+        let Some(layer) = self.lowering.position(self.shape)?.layer else {
+            return Ok(None);
+        };
+        let layers = basic(self.sizes()[self.shape.dimensions() as usize]).into_int_value();
+        Ok(Some(Value::of(self.lowering.select_layer(layer, layers)?)))
+    }
+
+    fn channels(&self) -> Type<'ctx> {
+        match self.texel {
+            Texel::Int | Texel::Uint => Type::of(self.emit.context.i32_type().vec_type(4)),
+            _ => Type::of(self.emit.context.f32_type().vec_type(4)),
+        }
+    }
+
+    fn fact(&self, fact: Fact) -> Value<'ctx> {
+        self.resources.fact(&self.emit, Slot { fact, argument: self.lowering.operation.image() })
+    }
+
+    fn call(&self, primitive: Primitive, result: Type<'ctx>, rest: &[Value<'ctx>]) -> Value<'ctx> {
+        primitive.call(self.resources.module, &self.emit, result, &[&[self.image], rest].concat())
+    }
+
+    fn finish_read(self, channels: Value<'ctx>) -> Result<()> {
+        self.lowering.finish_read(basic(channels).into_vector_value())
+    }
+}
+
+/// A slot is named here by its sampler's index among the arguments.
+impl<'ctx> Spelling<'ctx> for Speller<'_, 'ctx> {
+    fn size(&self, _: &Builder<'ctx>, _: Value<'ctx>, shape: ImageType) -> BasicValueEnum<'ctx> {
+        let mut sizes = self.sizes();
+        sizes.truncate(shape.dimensions() as usize);
+        sizes.resize(sizes.len().next_power_of_two(), self.emit.word(1));
+        basic(self.emit.vector(&sizes))
+    }
+
+    fn floor(&self, builder: &Builder<'ctx>, value: BasicValueEnum<'ctx>) -> BasicValueEnum<'ctx> {
+        let floor = self.resources.module.intrinsic("llvm.floor", &[value.get_type()]);
+        basic(builder.call(floor, &[Value::of(value)]))
+    }
+
+    fn mask(&self, _: &Builder<'ctx>, argument: usize) -> IntValue<'ctx> {
+        let slot = Slot { fact: Fact::SamplerMask, argument };
+        basic(self.resources.fact(&self.emit, slot)).into_int_value()
+    }
+
+    fn splats_conditions(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,75 @@
+//! `vulkan-legalize-integers`: leaves only integers of 32 and 64 bits, and few of the latter.
+//!
+//! The other widths are optional in Vulkan, so they are [widened](crate::transform::integers). So
+//! is 64, and most such numbers are only offsets that end up truncated:
+//!
+//! ```llvm
+//! %wide = mul i64 (zext %i), 4
+//! %offset = trunc i64 %wide to i32     =>     %offset = mul i32 %i, 4
+//! ```
+
+use std::collections::HashMap;
+
+use inkwell::module::Module;
+use inkwell::values::FunctionValue;
+use inkwell::values::InstructionOpcode::*;
+
+use super::BACKEND;
+use crate::analysis::flow::reverse_post_order;
+use crate::diagnostic::Result;
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
+use crate::session::Session;
+use crate::transform::emit::Emit;
+use crate::transform::integers;
+
+fn is_odd(ty: Type) -> bool {
+    ty.int_width().is_some_and(|bits| !matches!(bits, 1 | 32 | 64))
+}
+
+pub fn run(module: &Module, _: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    module.definitions().into_iter().try_for_each(|function| {
+        integers::widen(function, is_odd)?;
+        narrow(function);
+        Ok(())
+    })
+}
+
+/// Computes the low half of each 64-bit value where that takes no 64-bit operation, and gives it
+/// to the truncations.
+fn narrow(function: FunctionValue) {
+    let mut halves = HashMap::new();
+    let mut truncations = Vec::new();
+    let blocks = reverse_post_order(function).into_iter();
+    for old in Vec::from_iter(blocks.flat_map(|block| block.get_instructions())) {
+        let (opcode, width) = (old.get_opcode(), old.value().ty().int_width());
+        if opcode == Trunc && width == Some(32) {
+            truncations.extend(halves.get(&old.operand(0)).map(|&low| (old, low)));
+        }
+        if width != Some(64) {
+            continue;
+        }
+        let emit = Emit::before(old);
+        let low = |index| {
+            let wide: Value = old.operand(index);
+            halves.get(&wide).copied().or_else(|| wide.is_constant().then(|| emit.resize(wide, 32)))
+        };
+        let is_short_shift = || old.operand(1).as_constant_int().is_some_and(|by| by < 32);
+        let new = match opcode {
+            // A copy, since the operand may be a truncation that is about to go.
+            ZExt | SExt if old.operand(0).ty().int_width() == Some(32) => {
+                Some(emit.op(Or, old.operand(0), emit.word(0)))
+            }
+            Add | Sub | Mul | And | Or | Xor => {
+                low(0).zip(low(1)).map(|(a, b)| emit.op(opcode, a, b))
+            }
+            Shl if is_short_shift() => low(0).zip(low(1)).map(|(a, b)| emit.op(opcode, a, b)),
+            _ => None,
+        };
+        halves.extend(new.map(|new| (old.value(), new)));
+    }
+    truncations.into_iter().for_each(|(old, low)| old.replace_with(low));
+    if !halves.is_empty() {
+        function.simplify("instsimplify,adce");
+    }
+}

@@ -1,0 +1,75 @@
+//! `vulkan-lower-memory`: removes pointers.
+//!
+//! Every buffer, variable and stack slot becomes an array of words, and every pointer the
+//! [number of an object and a byte offset](pointers). Types then mean nothing to memory, so
+//! unions, casts and `vload` need no care of their own.
+//!
+//! ```llvm
+//! %p = select i1 %c, ptr @a, ptr @b          %tag = select i1 %c, i32 1, i32 2
+//! %q = getelementptr float, ptr %p, %i  =>   %offset = mul i32 %i, 4
+//! %x = load float, ptr %q                    %x = bitcast(%tag == 1 ? @a[%offset >> 2]
+//!                                                                   : @b[%offset >> 2])
+//! ```
+
+mod access;
+mod objects;
+mod pointers;
+
+use std::collections::HashMap;
+
+use inkwell::module::Module;
+use inkwell::values::FunctionValue;
+
+use self::objects::Arrays;
+use self::pointers::Pointers;
+use super::{BACKEND, dialect};
+use crate::analysis::calls::with_callees;
+use crate::analysis::kernel::Kernel;
+use crate::diagnostic::Result;
+use crate::llvm::{FunctionExt, ModuleExt, expand_constant_expressions};
+use crate::session::Session;
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    let mut reflection = dialect::reflection(module)?;
+    let (mut arrays, mut done) = (Arrays::new(module), HashMap::new());
+    let limits: HashMap<_, _> = HashMap::from_iter(session.for_each_kernel(module, |kernel| {
+        for function in with_callees(kernel.function) {
+            let lowered = done
+                .entry(function)
+                .or_insert_with(|| lower(module, &mut arrays, kernel, function));
+            lowered.clone()?;
+        }
+        Ok((kernel.name.clone(), done[&kernel.function].clone()?))
+    }));
+    for kernel in &mut reflection.kernels {
+        kernel.max_buffer_bytes =
+            kernel.max_buffer_bytes.or(limits.get(&kernel.name).copied().flatten());
+    }
+    dialect::set_reflection(module, session, reflection);
+    Ok(())
+}
+
+/// Returns the size that objects must keep within, if there is one.
+fn lower<'ctx>(
+    module: &Module<'ctx>,
+    arrays: &mut Arrays<'_, 'ctx>,
+    kernel: &Kernel<'ctx>,
+    function: FunctionValue<'ctx>,
+) -> Result<Option<u32>> {
+    let data = module.target_data();
+    function.remove_unreachable_blocks();
+    function.instructions().into_iter().try_for_each(|old| access::move_as_integer(old, &data))?;
+    expand_constant_expressions(function);
+
+    let code = function.instructions();
+    let mut pointers = Pointers::trace(arrays, kernel, &code)?;
+    code.into_iter().try_for_each(|old| access::check(kernel, &pointers, old))?;
+    pointers.compute(function);
+    // From the end, because splitting a block moves all that follows.
+    let mut code = function.instructions().into_iter().rev();
+    code.try_for_each(|old| access::lower(old, &pointers, &data))?;
+    let limit = pointers.size_limit();
+    pointers.erase();
+    Ok(limit)
+}

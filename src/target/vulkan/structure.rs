@@ -1,0 +1,74 @@
+//! `vulkan-structurize`: leaves only control flow that nests.
+//!
+//! Afterwards a function has one return, and each conditional branch either skips forward over a
+//! region, or closes a loop that has no other exit. LLVM's passes for AMD's GPUs do the work.
+
+use std::collections::HashSet;
+
+use inkwell::builder::Builder;
+use inkwell::module::Module;
+use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode::*};
+
+use super::BACKEND;
+use crate::analysis::calls::with_callees;
+use crate::analysis::flow::{reverse_post_order, terminator};
+use crate::analysis::kernel::Kernel;
+use crate::diagnostic::Result;
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt};
+use crate::session::Session;
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    let mut done = HashSet::new();
+    session.for_each_kernel(module, |kernel| {
+        for function in with_callees(kernel.function) {
+            if !done.contains(&function) {
+                structurize(kernel, function)?;
+                done.insert(function);
+            }
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+fn structurize(kernel: &Kernel, function: FunctionValue) -> Result<()> {
+    function.simplify("lower-switch");
+    function.remove_unreachable_blocks();
+    for end in function.get_basic_block_iter().map(terminator) {
+        if end.get_opcode() == Unreachable {
+            let result = function.return_type().as_basic().map(|ty| ty.const_zero());
+            Builder::before(end)
+                .build_return(result.as_ref().map(|zero| zero as &dyn BasicValue))?;
+            end.erase_from_basic_block();
+        }
+    }
+    check_that_loops_end(kernel, function)?;
+    if function.count_basic_blocks() > 1 {
+        function.simplify("mergereturn,fix-irreducible,unify-loop-exits,structurizecfg");
+    }
+    Ok(())
+}
+
+fn check_that_loops_end(kernel: &Kernel, function: FunctionValue) -> Result<()> {
+    let (mut pending, mut returning) = (reverse_post_order(function), HashSet::new());
+    pending.reverse();
+    loop {
+        let before = pending.len();
+        pending.retain(|&block| {
+            let next = terminator(block).successors();
+            let returns = next.is_empty() || next.iter().any(|next| returning.contains(next));
+            !(returns && returning.insert(block))
+        });
+        match pending.first() {
+            None => return Ok(()),
+            Some(&block) if pending.len() == before => {
+                let error = kernel.error_at(terminator(block), "a loop can never end");
+                return Err(error
+                    .help("give it a way out; Vulkan requires that shaders finish")
+                    .into());
+            }
+            Some(_) => {}
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Replaces LLVM's maths intrinsics, one lane at a time, where a target has no such instruction.
+
+use inkwell::module::Module;
+use inkwell::values::{InstructionOpcode, InstructionValue};
+
+use super::emit::{self, Emit};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
+
+/// Intrinsics that have an OpenCL function of the same name.
+pub const TRANSCENDENTAL: [&str; 17] = [
+    "exp", "exp2", "exp10", "log", "log2", "log10", "pow", "sin", "cos", "tan", "asin", "acos",
+    "atan", "atan2", "sinh", "cosh", "tanh",
+];
+
+/// The calls of the intrinsics `llvm.NAME.*`, each with its name.
+pub fn calls<'ctx>(
+    module: &Module<'ctx>,
+    names: &[&'static str],
+) -> Vec<(InstructionValue<'ctx>, &'static str)> {
+    let mut found = Vec::new();
+    for function in module.get_functions().filter(|function| function.get_intrinsic_id() != 0) {
+        let symbol = function.name();
+        if let Some(&name) = names.iter().find(|&&name| symbol.split('.').nth(1) == Some(name)) {
+            found.extend(function.call_sites().into_iter().map(|call| (call, name)));
+        }
+    }
+    found
+}
+
+/// Replaces a floating-point operation by `scalar` on each lane. Halves are given as floats.
+pub fn replace_lanes<'ctx>(
+    operation: InstructionValue<'ctx>,
+    scalar: impl Fn(&Emit<'ctx>, &[Value<'ctx>]) -> Value<'ctx>,
+) {
+    let ty = operation.value().ty();
+    let (lane, count) = ty.lanes();
+    let Some(width) = lane.float_width() else {
+        return;
+    };
+    let operands = match operation.get_opcode() {
+        InstructionOpcode::Call => operation.arguments(),
+        _ => operation.value().operands().collect(),
+    };
+    emit::replace(operation, |emit| {
+        let wide = if width < 32 { Type::of(emit.context.f32_type()) } else { lane };
+        let operands: Vec<_> = operands.into_iter().map(|operand| emit.parts(operand)).collect();
+        let results = (0..count as usize).map(|index| {
+            let widen = |lanes: &Vec<_>| emit.resize_float(lanes[index], wide);
+            emit.resize_float(scalar(emit, &Vec::from_iter(operands.iter().map(widen))), lane)
+        });
+        emit.join(ty, &Vec::from_iter(results))
+    });
+}
+
+/// Calls the overload of an OpenCL function that takes these floats or doubles.
+pub fn call_builtin<'ctx>(
+    module: &Module<'ctx>,
+    emit: &Emit<'ctx>,
+    name: &str,
+    operands: &[Value<'ctx>],
+) -> Value<'ctx> {
+    let types: Vec<_> = operands.iter().map(|operand| operand.ty()).collect();
+    let code = if types[0].float_width() == Some(64) { "d" } else { "f" };
+    let symbol = format!("_Z{}{name}{}", name.len(), code.repeat(types.len()));
+    emit.call(module.declare(&symbol, types[0], &types), operands)
+}
