@@ -12,6 +12,7 @@ const SHIM: &[&str] = &[
     "src/llvm/shim/edit.cpp",
     "src/llvm/shim/memory.cpp",
     "src/llvm/shim/passes.cpp",
+    "src/llvm/shim/plugin.cpp",
     "src/llvm/shim/support.cpp",
 ];
 

@@ -29,11 +29,10 @@ const IMAGE_EXTENSIONS: [&str; 6] = [
 
 /// Parses text IR or bitcode. `name` stands for the file in messages.
 ///
-/// The module is not verified until [`lower`](crate::lower), except that LLVM itself verifies one
-/// with debug information, and treats a fault as fatal.
+/// The module is not verified until [`lower`](crate::lower).
 pub fn parse_ir<'ctx>(context: &'ctx Context, ir: &[u8], name: &str) -> Result<Module<'ctx>> {
     let ir = ir.strip_prefix("\u{feff}".as_bytes()).unwrap_or(ir);
-    llvm::parse(context, ir, name).map_err(|cause| {
+    llvm::parse_unverified(context, ir, name).map_err(|cause| {
         (Diagnostic::new(format!("{name} is neither LLVM IR nor bitcode that LLVM 22 reads"))
             .note(cause))
         .help("OpenCL C must be in a file whose name ends in .cl")
@@ -115,6 +114,8 @@ fn clang_command(source: &Source, options: &Options) -> Result<Command> {
     clang.arg("-D__opencl_c_named_address_space_builtins=1");
     // Under C99's rule an `inline` helper has no body unless clang means to inline it itself.
     clang.args((!standard.contains("++")).then_some("-fgnu89-inline"));
+    // Debug information would otherwise record the working directory.
+    clang.arg("-fdebug-compilation-dir=.");
     clang.args(&source.flags);
     Ok(clang)
 }

@@ -21,6 +21,72 @@
 //! assert!(String::from_utf8_lossy(&assembly).contains("TEX_SAMPLE"));
 //! # Ok::<(), ocl_opt::Error>(())
 //! ```
+//!
+//! # A module of your own
+//!
+//! [`lower`] takes any module of the [`inkwell`] that this crate re-exports. A kernel is a function
+//! with a kernel's calling convention, and its images are described as clang describes them.
+//!
+//! ```
+//! use ocl_opt::inkwell::{AddressSpace, context::Context};
+//! use ocl_opt::reflection::ArgumentKind;
+//! use ocl_opt::{Format, Options, Target};
+//!
+//! const PTX_KERNEL: u32 = 71;
+//! let context = Context::create();
+//! let module = context.create_module("example");
+//! let (global, int) = (context.ptr_type(AddressSpace::from(1)), context.i32_type());
+//! let signature = context.void_type().fn_type(&[global.into(), global.into()], false);
+//! let kernel = module.add_function("width", signature, None);
+//! kernel.set_call_conventions(PTX_KERNEL);
+//! for (list, words) in [
+//!     ("kernel_arg_type", ["image2d_t", "int*"]),
+//!     ("kernel_arg_access_qual", ["read_only", "none"]),
+//! ] {
+//!     let node = context.metadata_node(&words.map(|word| context.metadata_string(word).into()));
+//!     kernel.as_global_value().set_metadata(node, context.get_kind_id(list));
+//! }
+//!
+//! // *out = get_image_width(image);
+//! let (image, out) = (kernel.get_params()[0], kernel.get_params()[1]);
+//! let name = "_Z15get_image_width14ocl_image2d_ro";
+//! let get_width = module.add_function(name, int.fn_type(&[global.into()], false), None);
+//! let builder = context.create_builder();
+//! builder.position_at_end(context.append_basic_block(kernel, ""));
+//! let width = builder.build_call(get_width, &[image.into()], "")?;
+//! builder.build_store(out.into_pointer_value(), width.try_as_basic_value().unwrap_basic())?;
+//! builder.build_return(None)?;
+//!
+//! let mut options = Options::default();
+//! options.target = Some(Target::Nvcl);
+//! let reflection = ocl_opt::lower(&module, &options)?.expect("a target has reflection");
+//! let ptx = String::from_utf8(ocl_opt::emit(&module, Format::Assembly, &options)?)?;
+//!
+//! assert!(matches!(reflection.kernels[0].arguments[0].kind, ArgumentKind::Image { .. }));
+//! assert!(ptx.contains("txq.width"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Lowering replaces functions and erases instructions. Values taken from the module before it
+//! dangle afterwards, so look them up again by name.
+//!
+//! # Building
+//!
+//! The crate needs LLVM 22 with its headers and clang, and links LLVM's shared library. If that is
+//! not where the system's loader looks, give your program an rpath. Both features are on by
+//! default, and a library's user needs neither:
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `cli` | The `ocl-opt` program |
+//! | `plugin` | `llvmGetPassPluginInfo`. Turn it off if your crate is a pass plugin itself |
+//!
+//! # LLVM's own failures
+//!
+//! A fatal error or a crash in a back end comes back as an [`Error`]. For that, [`emit`] and the
+//! R600 target install LLVM's fatal-error handler, and take over the signals while a back end
+//! runs. A bug in one of LLVM's other passes, or bitcode damaged so that LLVM's reader crashes,
+//! still ends the process. A program that must survive those should run `ocl-opt` as a child.
 
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 
@@ -33,6 +99,8 @@ mod options;
 mod output;
 mod passes;
 mod pipeline;
+#[cfg(feature = "plugin")]
+mod plugin;
 mod session;
 mod target;
 mod transform;

@@ -77,12 +77,8 @@ pub const PASSES: &[Pass] = &[
 
 /// The pass and the parameters that one element of a pipeline names.
 pub fn parse(text: &str) -> Option<(&'static Pass, Vec<String>)> {
-    let (name, parameters) = match text.split_once('<') {
-        Some((name, rest)) => (name, rest.strip_suffix('>')?),
-        None => (text, ""),
-    };
+    let (name, parameters) = split(text)?;
     let pass = PASSES.iter().find(|pass| pass.name == name)?;
-    let parameters: Vec<_> = parameters.split(';').filter(|word| !word.is_empty()).collect();
     let are_known = parameters.iter().all(|word| match word.split_once('=') {
         Some((key, n)) => {
             n.parse::<u32>().is_ok() && pass.parameters.contains(&&*format!("{key}=N"))
@@ -90,6 +86,15 @@ pub fn parse(text: &str) -> Option<(&'static Pass, Vec<String>)> {
         None => pass.parameters.contains(word),
     });
     are_known.then(|| (pass, parameters.into_iter().map(str::to_owned).collect()))
+}
+
+/// The parts of `name<first;second>`.
+pub fn split(text: &str) -> Option<(&str, Vec<&str>)> {
+    let (name, parameters) = match text.split_once('<') {
+        Some((name, rest)) => (name, rest.strip_suffix('>')?),
+        None => (text, ""),
+    };
+    Some((name, parameters.split(';').filter(|word| !word.is_empty()).collect()))
 }
 
 /// Our passes and then LLVM's, as `-print-passes` lists them.

@@ -10,7 +10,7 @@ use inkwell::values::FunctionValue;
 use ocl_reflection::Reflection;
 
 use crate::analysis::kernel;
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{CustomPasses, FunctionExt, Machine, ModuleExt, Pipeline};
 use crate::options::{Level, Options};
 use crate::passes::{self, BACKENDS};
@@ -27,6 +27,32 @@ const LOWERED: &str = "ocl-target";
 /// The result has reflection if a pass decided where the arguments go. A module that is already
 /// lowered for the target is left alone, and has none. After an error the module may have lost
 /// kernels, and should be dropped.
+///
+/// Every kernel that is refused has its own diagnostics:
+///
+/// ```
+/// use ocl_opt::inkwell::context::Context;
+/// use ocl_opt::{Options, Target};
+///
+/// let ir = r#"
+///     declare void @missing()
+///     define ptx_kernel void @good() { ret void }
+///     define ptx_kernel void @bad() {
+///       call void @missing()
+///       ret void
+///     }"#;
+/// let context = Context::create();
+/// let module = ocl_opt::parse_ir(&context, ir.as_bytes(), "example")?;
+///
+/// let mut options = Options::default();
+/// options.target = Some(Target::Cuda);
+/// let error = ocl_opt::lower(&module, &options).unwrap_err();
+///
+/// let [fault] = &error.diagnostics[..] else { panic!("one kernel is at fault") };
+/// assert_eq!(fault.kernel.as_deref(), Some("bad"));
+/// assert_eq!(fault.message, "unresolved function 'missing'");
+/// # Ok::<(), ocl_opt::Error>(())
+/// ```
 pub fn lower(module: &Module, options: &Options) -> Result<Option<Reflection>> {
     let backend = requested_backend(options)?;
     if let Some(triple) = &options.triple {
@@ -56,22 +82,33 @@ pub fn lower(module: &Module, options: &Options) -> Result<Option<Reflection>> {
                 Diagnostic::usage(cause)
                     .help("-print-passes lists the passes; ours are module passes")
             })?;
-        let mut seen = HashSet::new();
-        runner.session.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
-        Error::unless_empty(std::mem::take(&mut runner.session.diagnostics))?;
+        runner.session.take_errors()?;
     }
     module.check().map_err(Diagnostic::bug)?;
 
-    let kernels = kernel::functions(module);
     if let Some(backend) = backend {
         let mark = module.get_context().create_string_attribute(LOWERED, backend.target.name());
-        kernels.iter().for_each(|kernel| kernel.add_attribute(AttributeLoc::Function, mark));
+        for kernel in kernel::functions(module) {
+            kernel.add_attribute(AttributeLoc::Function, mark);
+        }
     }
-    let names: HashSet<_> = kernels.into_iter().map(FunctionExt::name).collect();
-    Ok(runner.session.reflection.map(|mut reflection| {
-        reflection.kernels.retain(|kernel| names.contains(&kernel.name));
-        reflection
-    }))
+    Ok(runner.session.reflection.map(|reflection| of_remaining_kernels(module, reflection)))
+}
+
+/// A later pass may have dropped a kernel that an earlier one described.
+pub fn of_remaining_kernels(module: &Module, mut reflection: Reflection) -> Reflection {
+    let names: HashSet<_> = kernel::functions(module).into_iter().map(FunctionExt::name).collect();
+    reflection.kernels.retain(|kernel| names.contains(&kernel.name));
+    reflection
+}
+
+/// Runs one of our passes, given as text that [`passes::parse`] accepts. Its errors go to the
+/// session. Returns false if the pipeline cannot go on.
+pub fn run_pass(module: &Module, session: &mut Session, text: &str) -> bool {
+    let (pass, parameters) = passes::parse(text).expect("it was claimed");
+    session.parameters = parameters;
+    let outcome = (pass.run)(module, session);
+    outcome.map_err(|error| session.diagnostics.extend(error.diagnostics)).is_ok()
 }
 
 /// The user's text runs by itself, so that it can start with a function pass as in `opt`.
@@ -146,8 +183,10 @@ fn needs_lowering(module: &Module, backend: &Backend, options: &Options) -> Resu
 }
 
 pub fn cpu(module: &Module, options: &Options) -> String {
-    let named =
-        || module.get_functions().find_map(|function| string_attribute(function, "target-cpu"));
+    // What was linked in from libclc names the processor that it was built for.
+    let kernels = kernel::functions(module);
+    let functions = if kernels.is_empty() { module.get_functions().collect() } else { kernels };
+    let named = || functions.iter().find_map(|&function| string_attribute(function, "target-cpu"));
     let usual = || backend_for(&module.triple()).map(|backend| backend.default_cpu.to_owned());
     options.cpu.clone().or_else(named).or_else(usual).unwrap_or_default()
 }
@@ -161,12 +200,13 @@ pub fn machine(
 ) -> Result<Option<Machine>> {
     let triple = module.triple();
     let is_unknown = |cpu| Machine::new(&triple, "", level).is_some_and(|any| !any.knows_cpu(cpu));
-    match options.cpu.as_deref() {
-        Some(cpu) if is_unknown(cpu) => {
-            Err(Diagnostic::usage(format!("'{cpu}' is not a processor of {triple}")).into())
-        }
-        _ => Ok(Machine::new(&triple, cpu, level)),
+    // LLVM would print a warning, and carry on with another processor.
+    if !cpu.is_empty() && is_unknown(cpu) {
+        let is_usage = options.cpu.is_some();
+        let error = Diagnostic::new(format!("'{cpu}' is not a processor of {triple}"));
+        return Err(Diagnostic { is_usage, ..error }.into());
     }
+    Ok(Machine::new(&triple, cpu, level))
 }
 
 fn string_attribute(function: FunctionValue, key: &str) -> Option<String> {
@@ -185,9 +225,6 @@ impl CustomPasses for Runner<'_, '_> {
     }
 
     fn run(&mut self, text: &str) -> bool {
-        let (pass, parameters) = passes::parse(text).expect("it was claimed");
-        self.session.parameters = parameters;
-        let outcome = (pass.run)(self.module, &mut self.session);
-        outcome.map_err(|error| self.session.diagnostics.extend(error.diagnostics)).is_ok()
+        run_pass(self.module, &mut self.session, text)
     }
 }

@@ -6,7 +6,7 @@ use inkwell::module::Module;
 use ocl_reflection::Reflection;
 
 use crate::analysis::kernel::{self, Kernel};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::FunctionExt;
 use crate::options::Options;
 
@@ -58,6 +58,13 @@ impl<'a> Session<'a> {
             self.refused.insert(name);
         }
         results
+    }
+
+    /// Fails with the diagnostics so far, each once: inlining and unrolling copy a fault.
+    pub fn take_errors(&mut self) -> Result<()> {
+        let mut seen = HashSet::new();
+        self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+        Error::unless_empty(std::mem::take(&mut self.diagnostics))
     }
 
     pub fn has_failed(&self) -> bool {

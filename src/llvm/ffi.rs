@@ -17,6 +17,17 @@ pub struct PassHooks {
     pub run: PassHook,
 }
 
+/// Mirrors `OclPluginHooks`.
+#[cfg(feature = "plugin")]
+#[repr(C)]
+pub struct PluginHooks {
+    pub data: *mut c_void,
+    pub claims: extern "C" fn(*const c_char, usize) -> bool,
+    pub run: extern "C" fn(*mut c_void, LLVMModuleRef, *const c_char, usize) -> bool,
+    pub start: Option<extern "C" fn(*mut c_void, LLVMModuleRef, c_uint) -> bool>,
+    pub drop: extern "C" fn(*mut c_void),
+}
+
 // address_spaces.cpp
 unsafe extern "C" {
     pub fn OclMoveAddressSpace(module: LLVMModuleRef, from: c_uint, to: c_uint);
@@ -81,11 +92,39 @@ unsafe extern "C" {
     pub fn OclListPasses() -> *mut c_char;
 }
 
+// plugin.cpp
+#[cfg(feature = "plugin")]
+unsafe extern "C" {
+    pub fn OclExtendBuilder(builder: *mut c_void, hooks: *const PluginHooks, start: *const c_char);
+    pub fn OclAddFlag(
+        name: *const c_char,
+        value: *const c_char,
+        help: *const c_char,
+    ) -> *const c_void;
+    pub fn OclFlagValue(flag: *const c_void, index: usize) -> *const c_char;
+    pub fn OclHasFlag(name: *const c_char) -> bool;
+    pub fn OclReport(
+        module: LLVMModuleRef,
+        severity: llvm_sys::LLVMDiagnosticSeverity,
+        message: *const c_char,
+    );
+    pub fn OclReportAt(
+        module: LLVMModuleRef,
+        function: *const c_char,
+        file: *const c_char,
+        line: c_uint,
+        column: c_uint,
+        message: *const c_char,
+    );
+    pub fn OclWrite(stream: *mut c_void, bytes: *const c_char, length: usize);
+}
+
 // support.cpp
 unsafe extern "C" {
     pub fn OclInitializeTargets();
     pub fn OclKnowsCPU(machine: LLVMTargetMachineRef, cpu: *const c_char) -> bool;
     pub fn OclVerify(module: LLVMModuleRef, broken_debug_info: *mut bool) -> *mut c_char;
+    pub fn OclSwapFlag(name: *const c_char, value: bool) -> bool;
     pub fn OclDemangle(symbol: *const c_char, length: usize) -> *mut c_char;
     pub fn OclIntrinsicBaseName(id: c_uint, length: *mut usize) -> *const c_char;
     pub fn OclOnCrash(hook: extern "C" fn(*const c_char));

@@ -18,9 +18,12 @@ mod memory;
 mod metadata;
 mod module;
 mod passes;
+#[cfg(feature = "plugin")]
+pub mod plugin;
 mod process;
 mod spirv;
 mod tag;
+mod unverified;
 mod value;
 mod variable;
 
@@ -41,6 +44,7 @@ pub use passes::{CustomPasses, Pipeline, builtin_pass_list};
 pub use process::{on_crash, set_flags, version};
 pub use spirv::{add_list, has_list, spill};
 pub use tag::TagExt;
+pub use unverified::parse_unverified;
 pub use value::{Type, Value};
 pub use variable::VariableExt;
 

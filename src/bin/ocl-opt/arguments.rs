@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 use ocl_opt::{Format, Level, Options, Source, Target, driver};
 
 use crate::files::Destination;
+use crate::information::Topic;
 
 const TARGETS: &[(&str, Target)] = &[
     ("r600", Target::R600),
@@ -31,6 +33,7 @@ const SPIRV_VERSIONS: &[(&str, u8)] =
 
 const CLANG: &str = "OpenCL C input (also -W..., -w and -cl-..., which go to clang)";
 const DEBUGGING: &str = "Debugging";
+const INFORMATION: &str = "Information";
 
 /// Lowers OpenCL images and samplers for LLVM's GPU back ends.
 #[derive(Parser)]
@@ -131,12 +134,19 @@ pub struct Arguments {
     /// Report the time that each pass took
     #[arg(long, help_heading = DEBUGGING)]
     time_passes: bool,
+
     /// List the passes
-    #[arg(long, help_heading = DEBUGGING)]
-    pub print_passes: bool,
+    #[arg(long, group = "information", help_heading = INFORMATION)]
+    print_passes: bool,
     /// Print the JSON Schema of --reflect
-    #[arg(long, help_heading = DEBUGGING)]
-    pub print_reflection_schema: bool,
+    #[arg(long, group = "information", help_heading = INFORMATION)]
+    print_reflection_schema: bool,
+    /// Print the script that completes these flags in a shell
+    #[arg(long, value_name = "SHELL", group = "information", help_heading = INFORMATION)]
+    print_completions: Option<Shell>,
+    /// Print the manual page, as roff
+    #[arg(long, group = "information", help_heading = INFORMATION)]
+    print_man_page: bool,
 }
 
 fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
@@ -155,7 +165,7 @@ impl Arguments {
     }
 
     fn conflict(&self) -> Option<&'static str> {
-        let output = self.output().filter(|_| !self.print_passes && !self.print_reflection_schema);
+        let output = self.output().filter(|_| self.topic().is_none());
         let reflect = self.reflect.as_deref().map(Destination::of);
         let is_input =
             |place: &Destination| self.input.as_deref().is_some_and(|input| place.is_file(input));
@@ -181,6 +191,14 @@ impl Arguments {
             }
             _ => return None,
         })
+    }
+
+    /// What to print instead of compiling.
+    pub fn topic(&self) -> Option<Topic> {
+        (self.print_completions.map(Topic::Completions))
+            .or(self.print_passes.then_some(Topic::Passes))
+            .or(self.print_reflection_schema.then_some(Topic::Schema))
+            .or(self.print_man_page.then_some(Topic::ManPage))
     }
 
     pub fn options(&self) -> Options {
@@ -246,7 +264,7 @@ impl Arguments {
     }
 
     pub fn llvm_flags(&self) -> Vec<String> {
-        // Without it, invalid IR with debug information is a fatal error inside the parser.
+        // `lower` verifies the module, so each later copy of it need not be verified as it is read.
         let mut flags = vec!["-disable-auto-upgrade-debug-info".to_owned()];
         flags.extend(self.print_before.iter().map(|list| format!("-print-before={list}")));
         flags.extend(self.print_after.iter().map(|list| format!("-print-after={list}")));

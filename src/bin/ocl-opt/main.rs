@@ -2,14 +2,15 @@
 
 mod arguments;
 mod files;
+mod information;
 mod report;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use clap::CommandFactory;
 use ocl_opt::inkwell::context::Context;
 use ocl_opt::inkwell::module::Module;
-use ocl_opt::reflection::Reflection;
 use ocl_opt::{Diagnostic, Error, Options, Source, driver};
 
 use arguments::Arguments;
@@ -30,12 +31,9 @@ fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Result<(), Error> {
     let mut outputs = Outputs::default();
-    if arguments.print_passes {
-        outputs.add(Destination::Stdout, driver::pass_list());
-    } else if arguments.print_reflection_schema {
-        outputs.add(Destination::Stdout, Reflection::schema());
-    } else {
-        compile(arguments, &mut outputs)?;
+    match arguments.topic() {
+        Some(topic) => outputs.add(Destination::Stdout, topic.text(Arguments::command())),
+        None => compile(arguments, &mut outputs)?,
     }
     outputs.write()
 }

@@ -32,7 +32,12 @@ fn render(diagnostic: &Diagnostic) -> String {
     if let Some(position) = &diagnostic.position {
         let path = Path::new(&position.file);
         let here = std::env::current_dir().unwrap_or_default();
-        let name = path.strip_prefix(here).unwrap_or(path).display().to_string();
+        let name = path
+            .strip_prefix(here)
+            .or(path.strip_prefix("."))
+            .unwrap_or(path)
+            .display()
+            .to_string();
         // The input names the file, so it may well be a device.
         let bytes = path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
         group = match span(&bytes, position, diagnostic) {

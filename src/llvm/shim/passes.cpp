@@ -1,5 +1,6 @@
 // Runs pipelines in which LLVM's passes and ours mix. Declared in ../ffi.rs.
 
+#include "pass.h"
 #include "llvm-c/TargetMachine.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -18,34 +19,6 @@ struct OclPassHooks {
 };
 
 namespace {
-
-// A PassConcept, because the usual mix-in needs a name known at compile time.
-struct RustPass : detail::PassConcept<Module, ModuleAnalysisManager> {
-  const OclPassHooks &Hooks;
-  std::string Text;
-  bool &Halted;
-
-  RustPass(const OclPassHooks &Hooks, StringRef Text, bool &Halted)
-      : Hooks(Hooks), Text(Text), Halted(Halted) {}
-
-  PreservedAnalyses run(Module &, ModuleAnalysisManager &) override {
-    Halted = Halted || !Hooks.Run(Hooks.Data, Text.data(), Text.size());
-    return PreservedAnalyses::none();
-  }
-  void printPipeline(raw_ostream &OS,
-                     function_ref<StringRef(StringRef)>) override {
-    OS << Text;
-  }
-  StringRef name() const override { return StringRef(Text).split('<').first; }
-  bool isRequired() const override { return true; }
-};
-
-// Only a subclass may add a PassConcept to a pass manager.
-struct Holder : ModulePassManager {
-  explicit Holder(std::unique_ptr<RustPass> Pass) {
-    Passes.push_back(std::move(Pass));
-  }
-};
 
 struct Analyses {
   LoopAnalysisManager Loops;
@@ -90,10 +63,12 @@ LLVMErrorRef OclRunPipeline(LLVMModuleRef M, LLVMTargetMachineRef Machine,
         if (!Inner.empty() ||
             !Hooks->Claims(Hooks->Data, Name.data(), Name.size()))
           return false;
-        auto Pass = std::make_unique<RustPass>(*Hooks, Name, Halted);
-        StringRef Kept = Names.insert(Pass->name()).first->getKey();
+        OclPass Pass(Name, [&, Own = Name.str()](Module &) {
+          Halted = Halted || !Hooks->Run(Hooks->Data, Own.data(), Own.size());
+        });
+        StringRef Kept = Names.insert(Pass.name()).first->getKey();
         Callbacks.addClassToPassName(Kept, Kept);
-        Passes.addPass<ModulePassManager>(Holder(std::move(Pass)));
+        std::move(Pass).addTo(Passes);
         return true;
       });
 

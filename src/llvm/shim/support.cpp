@@ -6,6 +6,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Signals.h"
@@ -83,6 +84,13 @@ char *OclVerify(LLVMModuleRef M, bool *BrokenDebugInfo) {
   raw_string_ostream Stream(Text);
   bool Broken = verifyModule(*unwrap(M), &Stream, BrokenDebugInfo);
   return Broken ? strdup(Text.c_str()) : nullptr;
+}
+
+// Name must be a flag of type bool. Returns its old value.
+bool OclSwapFlag(const char *Name, bool Value) {
+  auto *Flag =
+      static_cast<cl::opt<bool> *>(cl::getRegisteredOptions().lookup(Name));
+  return Flag && std::exchange(Flag->getValue(), Value);
 }
 
 char *OclDemangle(const char *Symbol, size_t Length) {
