@@ -1,0 +1,1 @@
+#define GAIN 1.5f
