@@ -64,6 +64,9 @@ pub fn lower(module: &Module, options: &Options) -> Result<Option<Reflection>> {
     };
     let cpu = cpu(module, options);
     let machine = machine(module, &cpu, options, OptimizationLevel::Default)?;
+    if let Some(backend) = backend.filter(|_| !cpu.is_empty()) {
+        (backend.check_cpu)(&cpu)?;
+    }
     if let Some(machine) = &machine
         && (backend.is_some() || module.get_data_layout().as_str().is_empty())
     {
@@ -187,8 +190,10 @@ pub fn cpu(module: &Module, options: &Options) -> String {
     let kernels = kernel::functions(module);
     let functions = if kernels.is_empty() { module.get_functions().collect() } else { kernels };
     let named = || functions.iter().find_map(|&function| string_attribute(function, "target-cpu"));
-    let usual = || backend_for(&module.triple()).map(|backend| backend.default_cpu.to_owned());
-    options.cpu.clone().or_else(named).or_else(usual).unwrap_or_default()
+    let usual = backend_for(&module.triple()).map(|backend| backend.default_cpu);
+    // A target without processors takes no notice of the module's.
+    let implied = || named().filter(|_| usual != Some("")).or(usual.map(str::to_owned));
+    options.cpu.clone().or_else(implied).unwrap_or_default()
 }
 
 /// The machine for the module's triple, if LLVM has one.

@@ -25,3 +25,5 @@ kernel void call(global float *out) {
 // LIBCLC: {{^}}error: cannot link {{.*}}.none/juniper-r600--.bc
 // RUN: %refused %clang -target r600 -S %S/../../examples/sharpen.cl -o %t.s -mllvm -ocl-reflect=%t.none/a.json 2>&1 | FileCheck %s --check-prefix=WRITE
 // WRITE: {{^}}error: cannot write {{.*}}a.json
+// RUN: %refused %clang -target nvptx64 -march=sm_20 -S %S/../../examples/sharpen.cl -o %t.s 2>&1 | FileCheck %s --check-prefix=CPU
+// CPU: {{^}}error: 'sm_20' is not an NVIDIA processor that ocl-opt can use
