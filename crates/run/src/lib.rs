@@ -14,13 +14,14 @@ mod format;
 mod launch;
 pub mod opencl;
 pub mod suite;
+pub mod vulkan;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use ocl_reflection::Reflection;
 
-pub use device::{Device, Program};
+pub use device::{Choice, Device, Program};
 pub use format::Format;
 pub use launch::{Data, Image, Launch};
 pub use ocl_reflection::{ImageType, Sampler};
@@ -40,6 +41,9 @@ pub enum Error {
     /// The driver reported an error.
     #[error("{0}")]
     Driver(String),
+    /// Vulkan's validation layer objected.
+    #[error("the validation layer says: {0}")]
+    Validation(String),
     /// The argument with this name is not as expected after the run.
     #[error("`{0}`: {1}")]
     Mismatch(String, String),

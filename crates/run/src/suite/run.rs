@@ -7,7 +7,7 @@ use ocl_reflection::{Kernel, Reflection, Target};
 
 use super::{CUDA_C, Case, timing};
 use crate::compare::differences;
-use crate::{Device, Error, Program, read_file, read_reflection};
+use crate::{Choice, Device, Error, Program, read_file, read_reflection};
 
 const TARGETS: [Target; 5] =
     [Target::Spirv, Target::Nvcl, Target::Cuda, Target::R600, Target::Vulkan];
@@ -28,7 +28,7 @@ pub struct Totals {
 pub fn run(
     folder: &Path,
     only: &[Target],
-    name_filter: Option<&str>,
+    choice: Choice,
     say: &mut dyn FnMut(String),
 ) -> Result<Totals, Error> {
     let cases = super::read(folder)?;
@@ -44,12 +44,13 @@ pub fn run(
             }
             return Err(Error::file(folder, format!("this suite has no code for {target}")));
         }
-        match Device::open(target, name_filter) {
+        match Device::open(target, choice) {
             Ok(device) => {
                 (report.say)(format!("{target}: running on {}", device.name()));
                 for (program, cases) in &programs {
                     run_program(folder, target, &device, program, cases, &mut report);
                 }
+                device.close()?;
             }
             Err(Error::NoDevice(why)) if only.is_empty() => report.skip(why, cases.len()),
             Err(error) => return Err(error),
@@ -95,20 +96,22 @@ fn run_program(
     report: &mut Report,
 ) {
     let path = |within: &str, extension| folder.join(within).join(format!("{stem}.{extension}"));
-    let code = path(target.name(), if target == Target::Spirv { "spv" } else { "ptx" });
+    let is_spirv = matches!(target, Target::Spirv | Target::Vulkan);
+    let code = path(target.name(), if is_spirv { "spv" } else { "ptx" });
     let (json, rival) = (path(target.name(), "json"), path(CUDA_C, "ptx"));
     if !code.exists() && !json.exists() {
         return report.skip(format!("the suite lacks the program {stem}"), cases.len());
     }
-    let load = |path: &Path| device.load(&read_file(path)?);
+    let load = |path: &Path, reflection: &Reflection| device.load(&read_file(path)?, reflection);
     let built = read_reflection(&json).and_then(|reflection| match reflection.target {
-        found if found == target => Ok((reflection, load(&code)?)),
+        found if found == target => Ok((load(&code, &reflection)?, reflection)),
         found => Err(Error::file(&json, format!("it is for {found}"))),
     });
-    let rival = (target == Target::Cuda && rival.exists()).then(|| load(&rival));
+    let rival = (built.as_ref().ok().filter(|_| target == Target::Cuda && rival.exists()))
+        .map(|(_, reflection)| load(&rival, reflection));
 
     for case in cases {
-        let ready = built.as_ref().map_err(Error::clone).and_then(|(reflection, program)| {
+        let ready = built.as_ref().map_err(Error::clone).and_then(|(program, reflection)| {
             let kernel = find_kernel(reflection, case)?;
             check(program, kernel, case).map(|()| (program, kernel))
         });

@@ -11,9 +11,9 @@ const REPEATS: u32 = 100;
 const GOAL: f64 = 1.05;
 
 /// Returns a line with both median times and their ratio. A slow kernel is not an error.
-pub(super) fn compare(
-    ours: &Program,
-    cuda_c: &Program,
+pub(super) fn compare<'a>(
+    ours: &Program<'a>,
+    cuda_c: &Program<'a>,
     kernel: &Kernel,
     launch: &Launch,
 ) -> Result<String, Error> {

@@ -109,6 +109,9 @@ fn bad_files_and_missing_drivers_are_messages() {
     folder.run(&format!("{line} --device voodoo"), 1, &["no CUDA device named `voodoo`", "Mock B"]);
     folder.write("k.json", reflection("spirv", copy_kernel("image2d_t")));
     folder.run(line, 1, &["no OpenCL driver is installed", "`copy` takes:"]);
+    folder.run(&format!("{line} --validate"), 2, &["--validate is for vulkan"]);
+    folder.write("k.json", reflection("vulkan", copy_kernel("image2d_t")));
+    folder.run(line, 1, &["Vulkan", "installed", "`copy` takes:"]);
     folder.write("k.json", reflection("r600", copy_kernel("image2d_t")));
     folder.run(line, 1, &["not r600"]);
 }

@@ -11,8 +11,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use ocl_reflection::{Kernel, Reflection};
-use ocl_run::{Device, Error, cuda, opencl, read_file, read_reflection, suite};
+use ocl_reflection::{Kernel, Reflection, Target};
+use ocl_run::{Device, Error, cuda, opencl, read_file, read_reflection, suite, vulkan};
 
 use job::Job;
 use options::Options;
@@ -80,19 +80,28 @@ fn run_kernel(code: &Path, options: &Options) -> Result<(), Failure> {
         return Ok(());
     }
 
+    if options.validate && reflection.target != Target::Vulkan {
+        let target = reflection.target;
+        return Err(format!("--validate is for vulkan, and this code is for {target}").into());
+    }
+
     let mut job = Job::new(kernel, options).map_err(|failure| match failure {
         Failure::Usage(problem) => Failure::Usage(format!("{problem}\n{takes}")),
         refused => refused,
     })?;
-    let device = Device::open(reflection.target, options.device.as_deref())
+    let device = Device::open(reflection.target, options.choice())
         .map_err(|error| Failure::Refused(format!("{error}\n{takes}")))?;
-    let mut times =
-        device.load(&bytes)?.run(kernel, &mut job.launch, options.repeat.unwrap_or(0))?;
+    let mut times = device.load(&bytes, &reflection)?.run(
+        kernel,
+        &mut job.launch,
+        options.repeat.unwrap_or(0),
+    )?;
     times.sort();
     if let (Some(least), Some(most)) = (times.first(), times.last()) {
         let (runs, median, name) = (times.len(), times[times.len() / 2], device.name());
         say(format!("{runs} runs on {name}: median {median:.1?}, from {least:.1?} to {most:.1?}"));
     }
+    device.close()?;
     Ok(job.finish()?)
 }
 
@@ -110,7 +119,7 @@ fn choose_kernel<'a>(reflection: &'a Reflection, name: Option<&str>) -> Result<&
 
 fn run_suite(folder: &Path, options: &Options) -> Result<ExitCode, Failure> {
     let suite::Totals { passed, failed } =
-        suite::run(folder, &options.target, options.device.as_deref(), &mut say)?;
+        suite::run(folder, &options.target, options.choice(), &mut say)?;
     if passed + failed == 0 {
         say("nothing ran");
     }
@@ -119,6 +128,9 @@ fn run_suite(folder: &Path, options: &Options) -> Result<ExitCode, Failure> {
 }
 
 fn list_devices() -> ExitCode {
+    for name in vulkan::list().inspect_err(|error| say(error)).unwrap_or_default() {
+        say(format!("{name} (takes vulkan)"));
+    }
     for device in opencl::list().inspect_err(|error| say(error)).unwrap_or_default() {
         let targets: Vec<_> = device.targets.iter().map(|target| target.name()).collect();
         let targets = if targets.is_empty() { "no target".into() } else { targets.join(", ") };

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser, value_parser};
 use ocl_reflection::Target;
+use ocl_run::Choice;
 
 const VALUES: &str = "\
 Values:
@@ -19,7 +20,7 @@ Values:
 Example:
   ocl-run sharpen.spv src=in.png dst=out.png amount=1.5";
 
-/// Runs a kernel compiled by ocl-opt on an OpenCL or CUDA device.
+/// Runs a kernel compiled by ocl-opt on an OpenCL, CUDA or Vulkan device.
 #[derive(Parser)]
 #[command(name = "ocl-run", version, after_help = VALUES, arg_required_else_help = true)]
 #[command(group = ArgGroup::new("job").required(true))]
@@ -65,6 +66,9 @@ pub struct Options {
     /// Use the first device whose name contains this
     #[arg(long, value_name = "NAME")]
     pub device: Option<String>,
+    /// Turn on Vulkan's validation layer, and fail on any warning or error from it
+    #[arg(long, conflicts_with = "list_devices")]
+    pub validate: bool,
     /// List the devices, and the targets that each takes
     #[arg(long, group = "job")]
     pub list_devices: bool,
@@ -76,6 +80,12 @@ pub struct Options {
     /// With --suite: run only this target, and fail if it has no device; repeatable
     #[arg(long, conflicts_with_all = ["code", "list_devices"], value_parser = target())]
     pub target: Vec<Target>,
+}
+
+impl Options {
+    pub fn choice(&self) -> Choice<'_> {
+        Choice { name: self.device.as_deref(), validate: self.validate }
+    }
 }
 
 /// One to three positive numbers.
@@ -99,6 +109,6 @@ fn tolerance(text: &str) -> Result<f64, &'static str> {
 }
 
 fn target() -> impl TypedValueParser<Value = Target> {
-    PossibleValuesParser::new(["spirv", "nvcl", "cuda"])
+    PossibleValuesParser::new(["spirv", "nvcl", "cuda", "vulkan"])
         .try_map(|name| serde_json::from_value(name.into()))
 }

@@ -1,0 +1,157 @@
+//! The loop over a kernel's bindings. It calls no driver.
+
+use std::collections::BTreeMap;
+
+use ash::vk::DescriptorType;
+use ocl_reflection::{Addressing, Binding, Content, ImageType, Kernel, Location};
+
+use crate::launch::three;
+use crate::{Data, Error, Launch, Sampler, bind};
+
+/// More than any kernel's values take. It keeps a damaged reflection from exhausting memory.
+const MOST_VALUE_BYTES: usize = 1 << 24;
+
+/// What a descriptor refers to.
+pub(super) enum Resource {
+    /// The buffer or the image of the argument with this index.
+    Argument(usize),
+    /// The values that do not fit the push constants.
+    Values(Vec<u8>),
+    Sampler(Sampler),
+}
+
+/// Everything that one launch gives its kernel.
+#[derive(Default)]
+pub(super) struct Bindings {
+    /// By set and binding number.
+    pub descriptors: BTreeMap<(u32, u32), (DescriptorType, Resource)>,
+    pub push: Vec<u8>,
+    /// Specialisation constants, by id.
+    pub constants: BTreeMap<u32, u32>,
+}
+
+impl Bindings {
+    pub fn new(kernel: &Kernel, launch: &Launch, local: [u32; 3]) -> Result<Self, Error> {
+        let push = vec![0; kernel.push_constant_bytes.unwrap_or(0).next_multiple_of(4) as usize];
+        let mut bindings = Self { push, ..Self::default() };
+        for (index, binding) in bind::bindings(kernel) {
+            let owner = index.map(|index| (index, &launch.arguments[index]));
+            let bytes = || numbers(&binding.content, owner.map(|owner| owner.1), launch, local);
+            let placed = match binding.location {
+                _ if binding.content == Content::Unused => Some(()),
+                Location::Descriptor { set, binding: number } => descriptor(kernel, binding, owner)
+                    .and_then(|new| {
+                        bindings.descriptors.insert((set, number), new).is_none().then_some(())
+                    }),
+                Location::PushConstant { offset, size } => {
+                    bytes().and_then(|bytes| put(&mut bindings.push, offset, size, &bytes))
+                }
+                Location::ValueBuffer { set, binding, offset, size } => bindings
+                    .values((set, binding), offset as usize + size as usize)
+                    .and_then(|block| put(block, offset, size, &bytes()?)),
+                Location::SpecConstant { id } => {
+                    bytes().and_then(|bytes| bindings.specialise(id, &bytes))
+                }
+                _ => None,
+            };
+            placed.ok_or_else(|| bind::unknown(binding))?;
+        }
+        if bindings.samplers().any(|sampler| {
+            !sampler.normalized
+                && matches!(sampler.addressing, Addressing::Repeat | Addressing::MirroredRepeat)
+        }) {
+            return Err(Error::Invalid("a sampler that repeats must be normalized".into()));
+        }
+        Ok(bindings)
+    }
+
+    pub fn samplers(&self) -> impl Iterator<Item = Sampler> {
+        self.descriptors.values().filter_map(|(_, resource)| match resource {
+            Resource::Sampler(sampler) => Some(*sampler),
+            _ => None,
+        })
+    }
+
+    /// The value buffer at `place`, grown to at least `size` bytes.
+    fn values(&mut self, place: (u32, u32), size: usize) -> Option<&mut [u8]> {
+        let empty = (DescriptorType::STORAGE_BUFFER, Resource::Values(Vec::new()));
+        match &mut self.descriptors.entry(place).or_insert(empty).1 {
+            Resource::Values(block) if size <= MOST_VALUE_BYTES => {
+                block.resize(size.max(block.len()), 0);
+                Some(block)
+            }
+            _ => None,
+        }
+    }
+
+    fn specialise(&mut self, first: u32, bytes: &[u8]) -> Option<()> {
+        for (index, word) in (0..).zip(bytes.chunks(4)) {
+            self.constants
+                .insert(first.checked_add(index)?, u32::from_le_bytes(word.try_into().ok()?));
+        }
+        Some(())
+    }
+}
+
+fn descriptor(
+    kernel: &Kernel,
+    binding: &Binding,
+    owner: Option<(usize, &Data)>,
+) -> Option<(DescriptorType, Resource)> {
+    let (ty, index) = match (&binding.content, owner) {
+        (Content::Buffer, Some((index, Data::Buffer(_)))) => {
+            (DescriptorType::STORAGE_BUFFER, index)
+        }
+        (content @ (Content::Texture | Content::Surface), Some((index, Data::Image(image)))) => {
+            match (content, image.image_type) {
+                (Content::Texture, ImageType::Image1dBuffer) => {
+                    (DescriptorType::UNIFORM_TEXEL_BUFFER, index)
+                }
+                (_, ImageType::Image1dBuffer) => (DescriptorType::STORAGE_TEXEL_BUFFER, index),
+                (Content::Texture, _) => (DescriptorType::SAMPLED_IMAGE, index),
+                _ => (DescriptorType::STORAGE_IMAGE, index),
+            }
+        }
+        (content @ (Content::Sampler | Content::NormalizedSampler), _) => {
+            let mut sampler = match owner {
+                Some((_, Data::Sampler(sampler))) => *sampler,
+                Some(_) => return None,
+                None => {
+                    kernel
+                        .literal_samplers
+                        .iter()
+                        .find(|literal| literal.bindings.contains(binding))?
+                        .sampler
+                }
+            };
+            sampler.normalized |= *content == Content::NormalizedSampler;
+            return Some((DescriptorType::SAMPLER, Resource::Sampler(sampler)));
+        }
+        _ => return None,
+    };
+    Some((ty, Resource::Argument(index)))
+}
+
+/// The bytes of a content that is no object.
+fn numbers(
+    content: &Content,
+    data: Option<&Data>,
+    launch: &Launch,
+    local: [u32; 3],
+) -> Option<Vec<u8>> {
+    let numbers: &[u32] = match (content, data) {
+        (Content::IsNull, Some(Data::Buffer(bytes))) => &[bytes.is_empty().into()],
+        (Content::LocalBytes, Some(Data::Local(bytes))) => &[*bytes],
+        (Content::LocalSize, _) => &local,
+        (Content::NumGroups, _) => &[0, 1, 2].map(|axis| three(&launch.global)[axis] / local[axis]),
+        _ => return bind::plain(content, data, launch),
+    };
+    Some(numbers.iter().flat_map(|number| number.to_le_bytes()).collect())
+}
+
+/// A number may go to a wider place: it is little-endian, and the block starts as zeros.
+fn put(block: &mut [u8], offset: u32, size: u32, bytes: &[u8]) -> Option<()> {
+    let place = block.get_mut(offset as usize..)?.get_mut(..size as usize)?;
+    place.get_mut(..bytes.len())?.copy_from_slice(bytes);
+    Some(())
+}

@@ -1,0 +1,77 @@
+//! The optional features and properties that a reflection can ask for.
+
+use ash::vk;
+use ocl_reflection::Reflection;
+
+use super::Device;
+use crate::Error;
+
+/// What a device has, or what is to be enabled.
+#[derive(Default)]
+pub(super) struct Features {
+    pub core: vk::PhysicalDeviceFeatures,
+    pub vulkan12: vk::PhysicalDeviceVulkan12Features<'static>,
+    /// These are properties, which need no enabling.
+    floats: vk::PhysicalDeviceFloatControlsProperties<'static>,
+}
+
+impl Features {
+    fn of(device: &Device) -> Self {
+        let (instance, handle) = (&device.instance.vk, device.physical.handle);
+        let mut has = Self::default();
+        let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut has.vulkan12);
+        let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut has.floats);
+        // SAFETY: the device has Vulkan 1.2, and so knows both chained structures.
+        unsafe {
+            instance.get_physical_device_features2(handle, &mut features);
+            instance.get_physical_device_properties2(handle, &mut properties);
+        }
+        has.core = features.features;
+        has
+    }
+
+    fn member(&mut self, name: &str) -> Option<&mut vk::Bool32> {
+        let Self { core, vulkan12, floats } = self;
+        Some(match name {
+            "shaderInt8" => &mut vulkan12.shader_int8,
+            "shaderInt16" => &mut core.shader_int16,
+            "shaderInt64" => &mut core.shader_int64,
+            "shaderFloat16" => &mut vulkan12.shader_float16,
+            "shaderFloat64" => &mut core.shader_float64,
+            "shaderStorageImageReadWithoutFormat" => {
+                &mut core.shader_storage_image_read_without_format
+            }
+            "shaderStorageImageWriteWithoutFormat" => {
+                &mut core.shader_storage_image_write_without_format
+            }
+            "shaderSignedZeroInfNanPreserveFloat16" => {
+                &mut floats.shader_signed_zero_inf_nan_preserve_float16
+            }
+            "shaderSignedZeroInfNanPreserveFloat32" => {
+                &mut floats.shader_signed_zero_inf_nan_preserve_float32
+            }
+            "shaderSignedZeroInfNanPreserveFloat64" => {
+                &mut floats.shader_signed_zero_inf_nan_preserve_float64
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// The features of all the kernels, because Vulkan checks them for the whole module.
+pub(super) fn choose(device: &Device, reflection: &Reflection) -> Result<Features, Error> {
+    let (mut has, mut chosen) = (Features::of(device), Features::default());
+    for kernel in &reflection.kernels {
+        for name in &kernel.features {
+            let needs = format!("`{}` needs the feature {name}", kernel.name);
+            match has.member(name).zip(chosen.member(name)) {
+                None => return Err(Error::Invalid(format!("{needs}, which this back end lacks"))),
+                Some((&mut vk::FALSE, _)) => {
+                    return Err(Error::Unsupported(format!("{needs}, which the device lacks")));
+                }
+                Some((_, enabled)) => *enabled = vk::TRUE,
+            }
+        }
+    }
+    Ok(chosen)
+}

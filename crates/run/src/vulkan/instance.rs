@@ -1,0 +1,163 @@
+//! The loader, the validation layer, and the devices that there are.
+
+use std::ffi::{CStr, c_void};
+use std::sync::{Arc, LazyLock, Mutex};
+
+use ash::ext::{debug_utils, validation_features};
+use ash::vk;
+
+use crate::Error;
+
+const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+type Messages = Mutex<Vec<String>>;
+
+pub(super) struct Instance {
+    pub vk: ash::Instance,
+    messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+    /// The layer holds a pointer to these.
+    messages: Arc<Messages>,
+}
+
+/// A device that can run kernels.
+pub(super) struct Physical {
+    pub name: String,
+    pub handle: vk::PhysicalDevice,
+    pub limits: vk::PhysicalDeviceLimits,
+    pub memory: vk::PhysicalDeviceMemoryProperties,
+    /// A queue family that computes, and so also copies.
+    pub family: u32,
+    pub timestamp_bits: u32,
+}
+
+fn loader() -> Result<&'static ash::Entry, Error> {
+    // SAFETY: the system's loader is trusted, and is never unloaded.
+    static ENTRY: LazyLock<Option<ash::Entry>> =
+        LazyLock::new(|| unsafe { ash::Entry::load() }.ok());
+    let missing = || Error::NoDevice("the Vulkan loader (libvulkan) is not installed".into());
+    ENTRY.as_ref().ok_or_else(missing)
+}
+
+impl Instance {
+    pub fn new(validate: bool) -> Result<Self, Error> {
+        let entry = loader()?;
+        let application = vk::ApplicationInfo::default()
+            .application_name(c"ocl-run")
+            .api_version(vk::API_VERSION_1_2);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        let layers = [LAYER.as_ptr()];
+        let extensions = [debug_utils::NAME.as_ptr(), validation_features::NAME.as_ptr()];
+        // A CPU driver forgives a missing barrier, so only the layer can tell.
+        let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+        let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        if validate {
+            info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
+            info = info.push_next(&mut checks);
+        }
+        // SAFETY: all that `info` points to outlives the call.
+        let vk = unsafe { entry.create_instance(&info, None) }.map_err(|result| match result {
+            // Not `NoDevice`, which a suite would skip.
+            vk::Result::ERROR_LAYER_NOT_PRESENT => {
+                Error::Driver("Vulkan's validation layer is not installed".into())
+            }
+            _ => Error::NoDevice(format!("no Vulkan driver is installed: {result:?}")),
+        })?;
+        let mut instance = Self { vk, messenger: None, messages: Arc::default() };
+        if validate {
+            instance.listen(entry)?;
+        }
+        Ok(instance)
+    }
+
+    fn listen(&mut self, entry: &ash::Entry) -> Result<(), Error> {
+        use vk::{
+            DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Type,
+        };
+        let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+            .message_severity(Severity::WARNING | Severity::ERROR)
+            .message_type(Type::GENERAL | Type::VALIDATION | Type::PERFORMANCE)
+            .pfn_user_callback(Some(remember))
+            .user_data(Arc::as_ptr(&self.messages).cast_mut().cast());
+        let utils = debug_utils::Instance::new(entry, &self.vk);
+        // SAFETY: the extension is enabled, and `drop` ends the messenger before the messages.
+        let messenger = unsafe { call!(utils, create_debug_utils_messenger(&info, None))? };
+        self.messenger = Some((utils, messenger));
+        Ok(())
+    }
+
+    pub fn validated(&self) -> Result<(), Error> {
+        let messages = std::mem::take(&mut *self.messages.lock().expect("no holder panics"));
+        if messages.is_empty() { Ok(()) } else { Err(Error::Validation(messages.join("\n"))) }
+    }
+
+    /// The devices that have Vulkan 1.2 and can compute, with real GPUs first.
+    pub fn devices(&self) -> Result<Vec<Physical>, Error> {
+        use vk::PhysicalDeviceType as Type;
+        let ranking = [Type::DISCRETE_GPU, Type::INTEGRATED_GPU, Type::VIRTUAL_GPU];
+        // SAFETY: the instance is alive. The loader fails if no driver finds its hardware.
+        let handles = unsafe { self.vk.enumerate_physical_devices() }.unwrap_or_default();
+        let mut devices = Vec::new();
+        for (number, handle) in handles.into_iter().enumerate() {
+            // SAFETY: the instance has just listed this device.
+            let (properties, memory, families) = unsafe {
+                (
+                    self.vk.get_physical_device_properties(handle),
+                    self.vk.get_physical_device_memory_properties(handle),
+                    self.vk.get_physical_device_queue_family_properties(handle),
+                )
+            };
+            let computes = (0..)
+                .zip(families)
+                .find(|(_, family)| family.queue_flags.contains(vk::QueueFlags::COMPUTE));
+            if let Some((family, queue)) = computes
+                && properties.api_version >= vk::API_VERSION_1_2
+            {
+                let name = properties.device_name_as_c_str().unwrap_or_default().to_string_lossy();
+                let name = format!("Vulkan {number}: {name}");
+                let (limits, timestamp_bits) = (properties.limits, queue.timestamp_valid_bits);
+                let rank = ranking.iter().take_while(|&&ty| ty != properties.device_type).count();
+                devices.push((
+                    rank,
+                    Physical { name, handle, limits, memory, family, timestamp_bits },
+                ));
+            }
+        }
+        if devices.is_empty() {
+            return Err(Error::NoDevice("no device has Vulkan 1.2".into()));
+        }
+        devices.sort_by_key(|(rank, _)| *rank);
+        Ok(devices.into_iter().map(|(_, device)| device).collect())
+    }
+}
+
+unsafe extern "system" fn remember(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT,
+    messages: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: the layer passes valid data, and the pointer that `listen` gave it.
+    let (id, text, messages) = unsafe {
+        let (id, text) = ((*data).message_id_name_as_c_str(), (*data).message_as_c_str());
+        (id.unwrap_or_default(), text.unwrap_or_default(), &*messages.cast::<Messages>())
+    };
+    // The loader's are about how the machine is set up, such as a driver without its GPU.
+    if id != c"Loader Message"
+        && let Ok(mut messages) = messages.lock()
+    {
+        messages.push(format!("{}: {}", id.to_string_lossy(), text.to_string_lossy().trim()));
+    }
+    vk::FALSE
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: every logical device borrows this instance, so none is left.
+        unsafe {
+            if let Some((utils, messenger)) = &self.messenger {
+                utils.destroy_debug_utils_messenger(*messenger, None);
+            }
+            self.vk.destroy_instance(None);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The Vulkan back end, for `vulkan`. It follows "Host contract" in `docs/vulkan.md`.
+//!
+//! A launch reads the reflection into `bindings`, checks that against the device's `limits`, finds
+//! or makes a `pipeline`, creates its `resources` and submits `commands`.
+#![allow(unsafe_code)]
+
+/// Calls the driver, and names the call in the error.
+macro_rules! call {
+    ($object:expr, $function:ident($($argument:expr),* $(,)?)) => {
+        $object.$function($($argument),*).map_err(crate::vulkan::failed(stringify!($function)))
+    };
+}
+
+mod bindings;
+mod commands;
+mod context;
+mod describe;
+mod features;
+mod images;
+mod instance;
+mod limits;
+mod memory;
+mod objects;
+mod pipeline;
+mod resources;
+
+use std::cell::RefCell;
+use std::fmt;
+use std::time::Duration;
+
+use ash::vk;
+use ocl_reflection::{Kernel, Reflection};
+
+use crate::launch::three;
+use crate::{Choice, Error, Launch, bind};
+use bindings::Bindings;
+use commands::Dispatch;
+use context::Context;
+use instance::{Instance, Physical};
+use pipeline::Pipelines;
+use resources::Resources;
+
+/// An open device.
+pub struct Device {
+    physical: Physical,
+    instance: Instance,
+}
+
+/// SPIR-V that is loaded on a device.
+pub struct Program<'a> {
+    pipelines: RefCell<Pipelines<'a>>,
+}
+
+fn failed(call: &str) -> impl FnOnce(vk::Result) -> Error {
+    move |result| Error::Driver(format!("Vulkan's {call} failed: {result:?}"))
+}
+
+/// The name of every device that has Vulkan 1.2, with real GPUs first.
+pub fn list() -> Result<Vec<String>, Error> {
+    Ok(Instance::new(false)?.devices()?.into_iter().map(|device| device.name).collect())
+}
+
+impl Device {
+    /// Opens the first device in [`list`] that fits `choice`.
+    pub fn open(choice: Choice) -> Result<Self, Error> {
+        let instance = Instance::new(choice.validate)?;
+        let mut devices = instance.devices()?;
+        let filter = choice.name.unwrap_or_default().to_lowercase();
+        let Some(found) = devices.iter().position(|d| d.name.to_lowercase().contains(&filter))
+        else {
+            let names: Vec<_> = devices.iter().map(|device| &device.name).collect();
+            let problem = format!("there is no Vulkan device named `{filter}` among {names:?}");
+            return Err(Error::NoDevice(problem));
+        };
+        Ok(Self { physical: devices.swap_remove(found), instance })
+    }
+
+    /// Its number and its name.
+    pub fn name(&self) -> &str {
+        &self.physical.name
+    }
+
+    /// Loads SPIR-V on a logical device of its own. That has only the features that `reflection`
+    /// lists, so that the validation layer sees any that it forgot.
+    pub fn load(&self, code: &[u8], reflection: &Reflection) -> Result<Program<'_>, Error> {
+        let features = features::choose(self, reflection)?;
+        let pipelines = Pipelines::new(Context::new(self, features)?.into(), code);
+        Ok(Program { pipelines: self.validated().and(pipelines)?.into() })
+    }
+
+    /// Fails if the validation layer has said anything since the last call.
+    pub fn validated(&self) -> Result<(), Error> {
+        self.instance.validated()
+    }
+}
+
+impl Program<'_> {
+    /// Runs a kernel as its reflection says, and then times `repeats` more runs.
+    pub fn run(
+        &self,
+        kernel: &Kernel,
+        launch: &mut Launch,
+        repeats: u32,
+    ) -> Result<Vec<Duration>, Error> {
+        let mut pipelines = self.pipelines.borrow_mut();
+        let times = run(&mut pipelines, kernel, launch, repeats);
+        // The layer explains a failure better than the driver does.
+        pipelines.context().device.validated().and(times)
+    }
+}
+
+fn run(
+    pipelines: &mut Pipelines,
+    kernel: &Kernel,
+    launch: &mut Launch,
+    repeats: u32,
+) -> Result<Vec<Duration>, Error> {
+    let context = pipelines.context().clone();
+    let limits = &context.device.physical.limits;
+    let (local, global) = (bind::check(kernel, launch)?, three(&launch.global));
+    let local = local.map_or_else(|| limits::local_size(limits, global), |local| three(&local));
+    let groups = [0, 1, 2].map(|axis| global[axis] / local[axis]);
+    limits::check_launch(limits, kernel, launch, local, groups)?;
+    let bindings = Bindings::new(kernel, launch, local)?;
+    limits::check_descriptors(limits, &bindings)?;
+
+    let pipeline = pipelines.get(&kernel.name, &bindings)?;
+    let resources = Resources::new(&context, &bindings, launch, pipeline)?;
+    let dispatch = Dispatch { pipeline, sets: &resources.sets, push: &bindings.push, groups };
+    commands::run(&context, &resources, &dispatch)?;
+    resources.download(launch)?;
+    commands::time(&context, &dispatch, repeats)
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Device").field(&self.name()).finish()
+    }
+}
+
+impl fmt::Debug for Program<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Program").finish_non_exhaustive()
+    }
+}

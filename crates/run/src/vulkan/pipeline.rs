@@ -1,0 +1,154 @@
+//! A shader module, and the pipelines that have been made from it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::CString;
+use std::io::Cursor;
+use std::rc::Rc;
+
+use ash::vk;
+
+use super::bindings::Bindings;
+use super::context::Context;
+use super::failed;
+use super::objects::Objects;
+use crate::Error;
+
+pub(super) struct Pipelines<'a> {
+    objects: Objects<'a>,
+    module: vk::ShaderModule,
+    entry_points: Vec<CString>,
+    made: HashMap<Key, Pipeline>,
+}
+
+/// All that a pipeline depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    entry_point: CString,
+    constants: BTreeMap<u32, u32>,
+    descriptors: Vec<((u32, u32), vk::DescriptorType)>,
+    push_bytes: u32,
+}
+
+pub(super) struct Pipeline {
+    pub handle: vk::Pipeline,
+    pub layout: vk::PipelineLayout,
+    pub sets: Vec<vk::DescriptorSetLayout>,
+}
+
+impl<'a> Pipelines<'a> {
+    pub fn new(context: Rc<Context<'a>>, code: &[u8]) -> Result<Self, Error> {
+        let words = ash::util::read_spv(&mut Cursor::new(code)).unwrap_or_default();
+        let Some(entry_points) = entry_points(&words).filter(|names| !names.is_empty()) else {
+            return Err(Error::Invalid("the code is not SPIR-V for Vulkan".into()));
+        };
+        let mut objects = Objects::new(&context);
+        let info = vk::ShaderModuleCreateInfo::default().code(&words);
+        // SAFETY: `info` has the words' length. That they are valid is the compiler's promise.
+        let module = objects.own(unsafe { call!(context.vk, create_shader_module(&info, None))? });
+        Ok(Self { objects, module, entry_points, made: HashMap::new() })
+    }
+
+    pub fn context(&self) -> &Rc<Context<'a>> {
+        &self.objects.context
+    }
+
+    pub fn get(&mut self, kernel: &str, bindings: &Bindings) -> Result<&Pipeline, Error> {
+        // Drivers may crash on a name that the module lacks.
+        let Some(name) = self.entry_points.iter().find(|name| name.as_bytes() == kernel.as_bytes())
+        else {
+            return Err(Error::Invalid(format!("the code has no kernel `{kernel}`")));
+        };
+        let key = Key {
+            entry_point: name.clone(),
+            constants: bindings.constants.clone(),
+            descriptors: bindings
+                .descriptors
+                .iter()
+                .map(|(&place, &(ty, _))| (place, ty))
+                .collect(),
+            push_bytes: bindings.push.len() as u32,
+        };
+        if !self.made.contains_key(&key) {
+            let pipeline = self.make(&key)?;
+            self.context().device.validated()?;
+            self.made.insert(key.clone(), pipeline);
+        }
+        Ok(&self.made[&key])
+    }
+
+    fn make(&mut self, key: &Key) -> Result<Pipeline, Error> {
+        let count = key.descriptors.last().map_or(0, |((set, _), _)| set + 1);
+        let sets: Vec<_> =
+            (0..count).map(|set| self.set_layout(key, set)).collect::<Result<_, _>>()?;
+        let range = [vk::PushConstantRange::default()
+            .stage_flags(vk::ShaderStageFlags::COMPUTE)
+            .size(key.push_bytes)];
+        let ranges = if key.push_bytes == 0 { &[][..] } else { &range };
+        let info =
+            vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(ranges);
+        // SAFETY: `limits` has checked the number of descriptors and the size of the range.
+        let layout = unsafe { call!(self.context().vk, create_pipeline_layout(&info, None))? };
+        self.objects.own(layout);
+
+        let data: Vec<_> = key.constants.values().flat_map(|value| value.to_ne_bytes()).collect();
+        let entries: Vec<_> = (key.constants.keys().zip((0..).step_by(4)))
+            .map(|(&constant_id, offset)| vk::SpecializationMapEntry {
+                constant_id,
+                offset,
+                size: 4,
+            })
+            .collect();
+        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
+        let stage = vk::PipelineShaderStageCreateInfo::default()
+            .stage(vk::ShaderStageFlags::COMPUTE)
+            .module(self.module)
+            .name(&key.entry_point)
+            .specialization_info(&constants);
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
+        // SAFETY: the module has this entry point, and its reflection gave the layout.
+        let made = unsafe {
+            self.context().vk.create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+        };
+        let made = made.map_err(|(_, result)| failed("create_compute_pipelines")(result))?;
+        Ok(Pipeline { handle: self.objects.own(made[0]), layout, sets })
+    }
+
+    fn set_layout(&mut self, key: &Key, set: u32) -> Result<vk::DescriptorSetLayout, Error> {
+        let members = key.descriptors.iter().filter(|(place, _)| place.0 == set);
+        let members = members.map(|&((_, binding), ty)| {
+            vk::DescriptorSetLayoutBinding::default()
+                .binding(binding)
+                .descriptor_type(ty)
+                .descriptor_count(1)
+                .stage_flags(vk::ShaderStageFlags::COMPUTE)
+        });
+        let members: Vec<_> = members.collect();
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&members);
+        // SAFETY: the binding numbers are distinct, as they were the keys of a map.
+        let layout =
+            unsafe { call!(self.context().vk, create_descriptor_set_layout(&info, None))? };
+        Ok(self.objects.own(layout))
+    }
+}
+
+/// The names of a module's compute shaders, or `None` if it is cut short.
+fn entry_points(module: &[u32]) -> Option<Vec<CString>> {
+    const HEADER_WORDS: usize = 5;
+    const OP_ENTRY_POINT: u32 = 15;
+    const OP_FUNCTION_END: u32 = 56;
+    const GL_COMPUTE: u32 = 5;
+    let (mut rest, mut names, mut has_function) = (module.get(HEADER_WORDS..)?, Vec::new(), false);
+    while let Some(first) = rest.first() {
+        let instruction;
+        (instruction, rest) = rest.split_at_checked((first >> 16) as usize)?;
+        match (first & 0xffff, instruction.get(1..)?) {
+            (OP_ENTRY_POINT, [GL_COMPUTE, _, name @ ..]) => {
+                let bytes = name.iter().flat_map(|word| word.to_le_bytes());
+                names.push(CString::new(Vec::from_iter(bytes.take_while(|&byte| byte != 0))).ok()?);
+            }
+            (OP_FUNCTION_END, _) => has_function = true,
+            _ => {}
+        }
+    }
+    has_function.then_some(names)
+}

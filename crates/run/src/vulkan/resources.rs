@@ -1,0 +1,187 @@
+//! The buffers, images and samplers of one launch, in descriptor sets.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use ash::vk;
+use ocl_reflection::Filter;
+
+use super::bindings::{Bindings, Resource};
+use super::context::Context;
+use super::describe;
+use super::images::{self, Use};
+use super::memory::Staging;
+use super::objects::Objects;
+use super::pipeline::Pipeline;
+use crate::{Data, Error, Image, Launch};
+
+/// A copy to an image must start at a multiple of 4 and of the size of a texel.
+const ALIGNMENT: usize = 48;
+
+pub(super) struct Resources<'a> {
+    objects: Objects<'a>,
+    pub staging: Staging,
+    pub transfers: Vec<Transfer>,
+    pub sets: Vec<vk::DescriptorSet>,
+}
+
+/// Where data is while the kernel runs.
+pub(super) enum Storage {
+    Buffer { buffer: vk::Buffer, size: usize },
+    Image { image: vk::Image, extent: vk::Extent3D, layers: u32, layout: vk::ImageLayout },
+}
+
+/// What is written into a descriptor.
+#[derive(Clone, Copy)]
+pub(super) enum View {
+    Buffer([vk::DescriptorBufferInfo; 1]),
+    Texels([vk::BufferView; 1]),
+    /// An image or a sampler.
+    Image([vk::DescriptorImageInfo; 1]),
+}
+
+/// Data on its way to the device, and perhaps back.
+pub(super) struct Transfer {
+    pub storage: Storage,
+    /// Where it starts in the staging buffer.
+    pub offset: usize,
+    /// The argument that it returns to, if the kernel can change it.
+    pub result: Option<usize>,
+}
+
+impl<'a> Resources<'a> {
+    /// Makes every object, and puts the data into the staging buffer.
+    pub fn new(
+        context: &Rc<Context<'a>>,
+        bindings: &Bindings,
+        launch: &Launch,
+        pipeline: &Pipeline,
+    ) -> Result<Self, Error> {
+        let mut objects = Objects::new(context);
+        let (mut transfers, mut uploads, mut end) = (Vec::new(), Vec::new(), 0);
+        // An image may be both a texture and a surface.
+        let mut of_argument = HashMap::new();
+        let mut views = Vec::new();
+        for (_, resource) in bindings.descriptors.values() {
+            let ((storage, view), bytes, result) = match *resource {
+                Resource::Sampler(settings) => {
+                    views.push(sampler(&mut objects, settings)?);
+                    continue;
+                }
+                Resource::Argument(index) if of_argument.contains_key(&index) => {
+                    views.push(of_argument[&index]);
+                    continue;
+                }
+                Resource::Values(ref bytes) => (buffer(&mut objects, bytes)?, bytes, None),
+                Resource::Argument(index) => match &launch.arguments[index] {
+                    Data::Buffer(bytes) => (buffer(&mut objects, bytes)?, bytes, Some(index)),
+                    Data::Image(image) => {
+                        let used = use_of(bindings, index);
+                        let made = images::make(&mut objects, image, &used)?;
+                        (made, &image.bytes, used.is_written().then_some(index))
+                    }
+                    _ => unreachable!("`Bindings` names only buffers and images"),
+                },
+            };
+            if let Resource::Argument(index) = *resource {
+                of_argument.insert(index, view);
+            }
+            views.push(view);
+            let offset = end;
+            end += bytes.len().max(1).next_multiple_of(ALIGNMENT);
+            transfers.push(Transfer { storage, offset, result });
+            uploads.push((offset..end, bytes));
+        }
+
+        let staging = objects.staging(end)?;
+        objects.map(&staging, |staged| {
+            for (range, bytes) in uploads {
+                let (data, padding) = staged[range].split_at_mut(bytes.len());
+                data.copy_from_slice(bytes);
+                padding.fill(0);
+            }
+        })?;
+        let sets = descriptor_sets(&mut objects, pipeline, bindings, &views)?;
+        Ok(Self { objects, staging, transfers, sets })
+    }
+
+    /// Copies the results from the staging buffer into the launch that this was made from.
+    pub fn download(&self, launch: &mut Launch) -> Result<(), Error> {
+        self.objects.map(&self.staging, |staged| {
+            for transfer in &self.transfers {
+                if let Some(Data::Buffer(bytes) | Data::Image(Image { bytes, .. })) =
+                    transfer.result.map(|index| &mut launch.arguments[index])
+                {
+                    let length = bytes.len();
+                    bytes.copy_from_slice(&staged[transfer.offset..][..length]);
+                }
+            }
+        })
+    }
+}
+
+fn use_of(bindings: &Bindings, argument: usize) -> Use {
+    let types = bindings.descriptors.values().filter_map(|(ty, resource)| {
+        matches!(*resource, Resource::Argument(index) if index == argument).then_some(*ty)
+    });
+    let is_filtered = bindings.samplers().any(|sampler| sampler.filter == Filter::Linear);
+    Use { types: types.collect(), is_filtered }
+}
+
+/// Kernels address whole words. A null pointer gets one word, since something must be bound.
+fn buffer(objects: &mut Objects, bytes: &[u8]) -> Result<(Storage, View), Error> {
+    let size = bytes.len().max(1).next_multiple_of(4);
+    let buffer = objects.buffer(size, vk::BufferUsageFlags::STORAGE_BUFFER)?;
+    let view = vk::DescriptorBufferInfo { buffer, offset: 0, range: size as u64 };
+    Ok((Storage::Buffer { buffer, size }, View::Buffer([view])))
+}
+
+fn sampler(objects: &mut Objects, settings: crate::Sampler) -> Result<View, Error> {
+    // SAFETY: `Bindings` has refused the settings that Vulkan forbids.
+    let sampler =
+        unsafe { call!(objects.context.vk, create_sampler(&describe::sampler(settings), None))? };
+    Ok(View::Image([vk::DescriptorImageInfo::default().sampler(objects.own(sampler))]))
+}
+
+/// `views` has one entry for each descriptor of `bindings`.
+fn descriptor_sets(
+    objects: &mut Objects,
+    pipeline: &Pipeline,
+    bindings: &Bindings,
+    views: &[View],
+) -> Result<Vec<vk::DescriptorSet>, Error> {
+    if views.is_empty() {
+        return Ok(Vec::new());
+    }
+    let sizes = bindings
+        .descriptors
+        .values()
+        .map(|&(ty, _)| vk::DescriptorPoolSize { ty, descriptor_count: 1 });
+    let sizes: Vec<_> = sizes.collect();
+    let info = vk::DescriptorPoolCreateInfo::default()
+        .max_sets(pipeline.sets.len() as u32)
+        .pool_sizes(&sizes);
+    // SAFETY: the pool has room for the pipeline's sets, which were laid out from these bindings.
+    let sets = unsafe {
+        let pool = objects.own(call!(objects.context.vk, create_descriptor_pool(&info, None))?);
+        let info = vk::DescriptorSetAllocateInfo::default()
+            .descriptor_pool(pool)
+            .set_layouts(&pipeline.sets);
+        call!(objects.context.vk, allocate_descriptor_sets(&info))?
+    };
+    let writes =
+        bindings.descriptors.iter().zip(views).map(|((&(set, binding), &(ty, _)), view)| {
+            let write = vk::WriteDescriptorSet::default()
+                .dst_set(sets[set as usize])
+                .dst_binding(binding)
+                .descriptor_type(ty);
+            match view {
+                View::Buffer(info) => write.buffer_info(info),
+                View::Texels(view) => write.texel_buffer_view(view),
+                View::Image(info) => write.image_info(info),
+            }
+        });
+    // SAFETY: each view was made for its descriptor's type.
+    unsafe { objects.context.vk.update_descriptor_sets(&writes.collect::<Vec<_>>(), &[]) };
+    Ok(sets)
+}
