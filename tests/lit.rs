@@ -1,5 +1,7 @@
 //! Runs the lit suites.
 
+mod support;
+
 use std::path::Path;
 use std::process::Command;
 
@@ -7,6 +9,8 @@ use std::process::Command;
 fn lit_suites_pass() {
     let llvm = env!("OCL_OPT_LLVM_BINDIR");
     let ocl_opt = Path::new(env!("CARGO_BIN_EXE_ocl-opt")).parent().unwrap();
+    // It lands beside ocl-opt.
+    support::ocl_run();
     let status = Command::new(Path::new(llvm).join("lit"))
         .args(["-sv", "--no-progress-bar", concat!(env!("CARGO_MANIFEST_DIR"), "/lit")])
         .arg(format!("-Dllvm_dir={llvm}"))

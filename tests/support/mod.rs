@@ -50,6 +50,25 @@ pub fn build(selection: &[&str]) -> PathBuf {
     artifacts.find_map(|artifact| Some(artifact["executable"].as_str()?.into())).unwrap()
 }
 
+pub fn ocl_run() -> &'static Path {
+    static PATH: LazyLock<PathBuf> =
+        LazyLock::new(|| build(&["--package", "ocl-run", "--bin", "ocl-run"]));
+    &PATH
+}
+
+/// A command that sees conda-forge's lavapipe and validation layer, and no other Vulkan driver.
+pub fn with_lavapipe(program: &Path) -> Command {
+    let vulkan = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/tools/vulkan/share/vulkan");
+    assert!(
+        vulkan.exists(),
+        "lavapipe is missing; scripts/test installs it with micromamba or conda"
+    );
+    let mut command = Command::new(program);
+    command.env("VK_DRIVER_FILES", vulkan.join("icd.d"));
+    command.env("VK_LAYER_PATH", vulkan.join("explicit_layer.d"));
+    command
+}
+
 /// A command that sees PoCL 7 and no other OpenCL platform.
 pub fn with_pocl(program: &Path) -> Command {
     let vendors =
