@@ -3,7 +3,10 @@
 pub mod darktable;
 pub mod maths;
 pub mod matrix;
+pub mod orders;
 pub mod piglit;
+mod recipe;
+pub mod samplers;
 pub mod shapes;
 pub mod timing;
 
