@@ -1,7 +1,7 @@
 //! A folder of launches with their expected results, to run where there is a GPU and no LLVM.
 //!
 //! ```text
-//! cases.json, data.bin           the cases: see `write`
+//! cases.json, data.gz            the cases: see `write`
 //! <target>/<program>.ptx|.spv    the code
 //! <target>/<program>.json        its reflection
 //! cuda-c/<program>.ptx           optional: the same kernels in CUDA C, to time `cuda` against

@@ -1,9 +1,12 @@
-//! Cases on disk. `cases.json` has one on each line, and refers to ranges of `data.bin`, which
+//! Cases on disk. `cases.json` has one on each line, and refers to ranges of `data.gz`, which
 //! holds each distinct run of bytes once: most cases share their inputs.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::path::Path;
 
+use flate2::Compression;
+use flate2::read::{GzDecoder, GzEncoder};
 use serde::{Deserialize, Serialize};
 
 use super::Case;
@@ -11,9 +14,9 @@ use crate::compare::Tolerance;
 use crate::{Data, Error, Format, Image, ImageType, Launch, Sampler, read_file, write_files};
 
 const CASES: &str = "cases.json";
-const DATA: &str = "data.bin";
+const DATA: &str = "data.gz";
 
-/// A start and an end in `data.bin`.
+/// A start and an end in the unpacked `data.gz`.
 type Span = [usize; 2];
 
 #[derive(Serialize, Deserialize)]
@@ -85,7 +88,10 @@ pub fn write(folder: &Path, cases: &[Case]) -> Result<(), Error> {
     }
     std::fs::create_dir_all(folder).map_err(|error| Error::file(folder, error))?;
     let text = format!("[\n{}\n]\n", lines.join(",\n"));
-    write_files(&[(folder.join(DATA), pool.bytes), (folder.join(CASES), text.into())])
+    let mut packed = Vec::new();
+    let mut encoder = GzEncoder::new(&pool.bytes[..], Compression::new(3));
+    encoder.read_to_end(&mut packed).expect("it is all in memory");
+    write_files(&[(folder.join(DATA), packed), (folder.join(CASES), text.into())])
 }
 
 /// Reads what [`write()`] wrote.
@@ -93,7 +99,10 @@ pub fn read(folder: &Path) -> Result<Vec<Case>, Error> {
     let (cases_path, data_path) = (folder.join(CASES), folder.join(DATA));
     let cases: Vec<StoredCase> = serde_json::from_slice(&read_file(&cases_path)?)
         .map_err(|error| Error::file(&cases_path, error))?;
-    let pool = read_file(&data_path)?;
+    let mut pool = Vec::new();
+    GzDecoder::new(&read_file(&data_path)?[..])
+        .read_to_end(&mut pool)
+        .map_err(|error| Error::file(&data_path, error))?;
     let bytes = |[start, end]: Span| match pool.get(start..end) {
         Some(bytes) => Ok(bytes.to_vec()),
         None => Err(Error::file(&data_path, format!("it is shorter than {CASES} says"))),

@@ -41,9 +41,14 @@ fn cases_come_back_and_share_their_bytes() {
     let cases = vec![case; 100];
     let folder = folder(&cases, &[]);
     assert_eq!(suite::read(&folder.path("s")).unwrap(), cases);
-    assert_eq!(folder.path("s/data.bin").metadata().unwrap().len(), 60 + 60 + 1 + 2);
-    folder.write("s/data.bin", "short");
-    folder.run("--suite s", 1, &["data.bin: it is shorter"]);
+    // gzip ends with the unpacked length.
+    let packed = std::fs::read(folder.path("s/data.gz")).unwrap();
+    assert!(packed.ends_with(&u32::to_le_bytes(60 + 60 + 1 + 2)));
+    folder.write("s/data.gz", &packed[..30]);
+    folder.run("--suite s", 1, &["data.gz: "]);
+    suite::write(&folder.path("empty"), &[]).unwrap();
+    std::fs::copy(folder.path("empty/data.gz"), folder.path("s/data.gz")).unwrap();
+    folder.run("--suite s", 1, &["data.gz: it is shorter"]);
 }
 
 #[test]
