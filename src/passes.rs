@@ -56,6 +56,7 @@ pub const PASSES: &[Pass] = &[
     pass("spirv-lower-builtins", spirv::builtins::run, "write out built-ins that the back end gets wrong"),
     pass("spirv-legalize-vectors", spirv::vectors::run, "leave only the vectors and selects of SPIR-V 1.0"),
     pass("spirv-legalize-integers", spirv::integers::run, "compute odd widths in 32 or 64 bits"),
+    pass("spirv-protect-slots", spirv::slots::run, "keep the back end from shrinking stack slots"),
     pass("spirv-verify", spirv::verify::run, "refuse what would be invalid or wrong SPIR-V"),
     Pass {
         parameters: &[spirv::metadata::ERASE_OPENCL],

@@ -9,12 +9,15 @@
 //! First each operation is wrapped in extensions and a truncation. Then every odd value is a
 //! truncation that only extensions use, and each such pair becomes two shifts.
 
+use std::cmp::Ordering;
+
 use inkwell::IntPredicate::{SGE, SGT, SLE, SLT};
 use inkwell::builder::Builder;
 use inkwell::types::IntType;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{BasicValue, FunctionValue, InstructionValue, IntValue};
 
+use super::emit;
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Type, Value};
 
@@ -30,15 +33,19 @@ pub fn widen(function: FunctionValue, is_odd: fn(Type) -> bool) -> Result<()> {
         all
     };
     let found = odd();
-    if found.is_empty() {
-        return Ok(());
-    }
     if found.iter().any(|instruction| instruction.get_opcode() == Switch) {
         function.simplify("lower-switch");
     }
-    odd().into_iter().try_for_each(wrap)?;
-    odd().into_iter().try_for_each(|extension| fold_extension(extension, is_odd))?;
-    function.simplify("dce");
+    if !found.is_empty() {
+        odd().into_iter().try_for_each(wrap)?;
+    }
+    let mut has_changed = !found.is_empty();
+    for extension in function.instructions() {
+        has_changed |= fold_extension(extension, is_odd);
+    }
+    if has_changed {
+        function.simplify("dce");
+    }
     Ok(())
 }
 
@@ -149,23 +156,32 @@ fn copy_volatile(from: InstructionValue, to: InstructionValue) {
     to.set_volatile(from.get_volatile().is_ok_and(|is| is)).expect("it accesses memory");
 }
 
-fn fold_extension(extension: InstructionValue, is_odd: fn(Type) -> bool) -> Result<()> {
-    let (ZExt | SExt, Some(result)) = (extension.get_opcode(), extension.value().as_int()) else {
-        return Ok(());
-    };
-    let narrow = extension.operand(0);
-    let Some(source) = (narrow.as_instruction())
-        .filter(|truncation| truncation.get_opcode() == Trunc && is_odd(narrow.ty()))
-        .and_then(|truncation| truncation.operand(0).as_int())
+/// Returns whether it did.
+fn fold_extension(extension: InstructionValue, is_odd: fn(Type) -> bool) -> bool {
+    let truncation = matches!(extension.get_opcode(), ZExt | SExt).then(|| extension.operand(0));
+    let Some(truncation) =
+        truncation.and_then(Value::as_instruction).filter(|t| t.get_opcode() == Trunc)
     else {
-        return Ok(());
+        return false;
     };
-    let (builder, ty) = (Builder::before(extension), result.get_type());
-    let spare = ty.get_bit_width() - narrow.ty().int_width().expect("it is an integer");
-    let spare = ty.const_int(spare.into(), false);
-    let source = builder.build_int_cast_sign_flag(source, ty, false, "")?;
-    let high = builder.build_left_shift(source, spare, "")?;
-    let new = builder.build_right_shift(high, spare, extension.get_opcode() == SExt, "")?;
-    extension.replace_with(Value::of(new));
-    Ok(())
+    let (source, narrow, ty) =
+        (truncation.operand(0), truncation.value().ty(), extension.value().ty());
+    // LLVM's SPIR-V back end folds such a pair itself, and forgets if the width changes.
+    if !is_odd(narrow) && source.ty() == ty {
+        return false;
+    }
+    let width = |ty: Type| ty.lanes().0.int_width().expect("it is an integer");
+    emit::replace(extension, |emit| {
+        let resized = match width(source.ty()).cmp(&width(ty)) {
+            Ordering::Less => emit.cast(ZExt, source, ty),
+            Ordering::Equal => source,
+            Ordering::Greater => emit.cast(Trunc, source, ty),
+        };
+        let (lane, count) = ty.lanes();
+        let spare = emit.int(lane, (width(ty) - width(narrow)).into());
+        let spare = emit.join(ty, &vec![spare; count as usize]);
+        let back = if extension.get_opcode() == SExt { AShr } else { LShr };
+        emit.op(back, emit.op(Shl, resized, spare), spare)
+    });
+    true
 }

@@ -1,5 +1,6 @@
 //! Edits that several targets need.
 
+pub mod atomics;
 pub mod emit;
 pub mod flatten;
 pub mod inline;

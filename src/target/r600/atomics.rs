@@ -8,14 +8,14 @@
 //! libclc's `atomic_inc` and `atomic_dec` would become a compare-and-swap loop. For a fence the
 //! back end has no instruction at all, so the most it can do is keep the accesses in order.
 
-use inkwell::AtomicRMWBinOp;
 use inkwell::module::Module;
 use inkwell::values::{InstructionOpcode, InstructionValue};
 
 use super::{BACKEND, space};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{FunctionExt, InstructionExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt};
 use crate::session::Session;
+use crate::transform::atomics::replace_wrapping_step;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
@@ -34,17 +34,4 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         Ok(())
     });
     Ok(())
-}
-
-fn replace_wrapping_step(atomic: InstructionValue) {
-    let plain = match atomic.get_atomic_rmw_bin_op() {
-        Some(AtomicRMWBinOp::UIncWrap) => AtomicRMWBinOp::Add,
-        Some(AtomicRMWBinOp::UDecWrap) => AtomicRMWBinOp::Sub,
-        _ => return,
-    };
-    if let Some(bound) = atomic.operand(1).as_int().filter(|&n| n == n.get_type().const_all_ones())
-    {
-        atomic.set_atomic_operation(plain);
-        atomic.replace_operand(1, Value::of(bound.get_type().const_int(1, false)));
-    }
 }

@@ -10,6 +10,7 @@ pub mod metadata;
 mod modes;
 mod printf;
 pub mod qualifiers;
+pub mod slots;
 mod spelling;
 pub mod vectors;
 pub mod verify;
@@ -90,6 +91,7 @@ fn pipeline(level: Level) -> String {
         "spirv-lower-builtins",
         "spirv-legalize-vectors",
         "spirv-legalize-integers",
+        "spirv-protect-slots",
         "globaldce",
         "spirv-verify",
         "spirv-translate-metadata",

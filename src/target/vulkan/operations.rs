@@ -19,7 +19,7 @@ use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
 use crate::session::Session;
 use crate::transform::emit::{self, Emit, basic};
-use crate::transform::overflow;
+use crate::transform::{atomics, overflow};
 
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
@@ -37,6 +37,7 @@ pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>) {
                 let (a, b) = (old.operand(0), old.operand(1));
                 emit.op(Sub, a, emit.op(Mul, emit.op(SDiv, a, b), b))
             }),
+            AtomicRMW => atomics::replace_wrapping_step(old),
             Freeze => old.replace_with(old.operand(0)),
             FCmp if matches!(old.get_fcmp_predicate(), Some(ORD | UNO)) => {
                 let expander = expander();
@@ -131,10 +132,9 @@ impl<'ctx> Expander<'_, 'ctx> {
             "fshl" | "fshr" => self.funnel_shift(name == "fshl", a, b, operands[2]),
             "ctlz" | "cttz" => self.by_words(name, a),
             "ctpop" | "bitreverse" if width != 32 => self.by_words(name, a),
-            // The back end lacks the first two, and lets the others round halves either way.
+            // The back end lacks these.
             "minimumnum" => self.call("minnum", operands),
             "maximumnum" => self.call("maxnum", operands),
-            "rint" | "nearbyint" => self.call("roundeven", operands),
             "bswap" => {
                 let moved = (0..u64::from(width)).step_by(8).map(|low| {
                     let byte = emit.op_by(And, emit.op_by(LShr, a, low), 0xff);
@@ -143,8 +143,17 @@ impl<'ctx> Expander<'_, 'ctx> {
                 moved.reduce(|a, b| emit.op(Or, a, b))?
             }
             "copysign" => self.copy_sign(a, b),
+            // Mesa's CPU driver leaves a double above 2^24 as it is when asked for these.
+            "trunc" if width == 64 => self.truncate(a),
+            "rint" | "nearbyint" | "roundeven" if width == 64 => {
+                let (size, whole) = (self.call("fabs", &[a]), emit.float(ty, 2f64.powi(52)));
+                let rounded = emit.op(FSub, emit.op(FAdd, size, whole), whole);
+                emit.select(emit.fcmp(OGE, size, whole), a, self.copy_sign(rounded, a))
+            }
+            // The back end would let these round halves either way.
+            "rint" | "nearbyint" => self.call("roundeven", operands),
             "round" => {
-                let whole = self.call("trunc", &[a]);
+                let whole = self.truncate(a);
                 let rest = self.call("fabs", &[emit.op(FSub, a, whole)]);
                 let away = emit.op(FAdd, whole, self.copy_sign(emit.float(ty, 1.0), a));
                 emit.select(emit.fcmp(OGE, rest, emit.float(ty, 0.5)), away, whole)
@@ -253,6 +262,10 @@ impl<'ctx> Expander<'_, 'ctx> {
             _ => result,
         };
         emit.resize(result, width)
+    }
+
+    fn truncate(&self, a: Value<'ctx>) -> Value<'ctx> {
+        self.copy_sign(self.call("floor", &[self.call("fabs", &[a])]), a)
     }
 
     fn copy_sign(&self, size: Value<'ctx>, sign: Value<'ctx>) -> Value<'ctx> {

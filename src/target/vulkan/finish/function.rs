@@ -43,7 +43,8 @@ pub fn copy(finisher: &mut Finisher, old: &Function) -> Option<(Function, Uses)>
 }
 
 fn is_float_arithmetic(instruction: &Instruction) -> bool {
-    matches!(instruction.class.opcode, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv)
+    use Op::{ConvertFToS, ConvertFToU, FAdd, FDiv, FMul, FSub};
+    matches!(instruction.class.opcode, FAdd | FSub | FMul | FDiv | ConvertFToS | ConvertFToU)
         || instruction.operands.get(1)
             == Some(&Operand::LiteralExtInstInteger(GlslStd450Op::Fma as u32))
 }
@@ -54,7 +55,7 @@ impl Body<'_, '_> {
             Op::FunctionCall => self.call(old)?,
             _ => self.finisher.instruction(old),
         };
-        // Otherwise the driver may reorder sums, on which accurate maths depends.
+        // Otherwise a driver may reorder sums, or take `(int)(float)i` for `i`.
         if let Some(id) = new.result_id.filter(|_| is_float_arithmetic(&new)) {
             self.out().builder.decorate(id, Decoration::NoContraction, []);
         }

@@ -1,0 +1,33 @@
+//! Pointers, control flow, atomics and built-ins, on kernels that turn random words into others.
+
+use std::sync::LazyLock;
+
+use ocl_opt::Target;
+use ocl_run::Data;
+
+use super::{EXACT, Group, Random, launch, words};
+
+const ITEMS: u32 = 64;
+
+pub static GROUPS: LazyLock<Vec<Group>> =
+    LazyLock::new(|| vec![group("pointers"), group("builtins")]);
+
+fn group(name: &str) -> Group {
+    let mut group = Group::new(name, format!("{name}.cl"), "");
+    group.except = vec![Target::R600];
+    let source = std::fs::read_to_string(&group.source).unwrap();
+    let kernels = source.lines().filter_map(|line| match line.split_once('(')? {
+        ("KERNEL", rest) => Some(rest.split_once(')')?.0.to_owned()),
+        ("INTEGERS", rest) => Some(format!("integers_{}", rest.split_once(',')?.0)),
+        _ => None,
+    });
+    let mut random = Random(11);
+    for kernel in kernels {
+        let input = Data::Buffer(words((0..16 * ITEMS).map(|_| random.next())));
+        let output = Data::Buffer(vec![0; 4 * 256 * ITEMS as usize]);
+        let mut launch = launch(&kernel, vec![input, output, Data::Local(126)], &[ITEMS]);
+        launch.local = Some(vec![16]);
+        group.add_open("", launch, &[1], EXACT);
+    }
+    group.ask_pocl("", |_| ())
+}
