@@ -98,6 +98,11 @@ fn clang_command(source: &Source, options: &Options) -> Result<Command> {
     ]);
     clang.arg(format!("-{:?}", options.level.unwrap_or(Level::O2)));
     if let Some(backend) = backend {
+        for (flag, reason) in backend.refused_flags {
+            if source.flags.iter().any(|given| given == flag) {
+                return Err(Diagnostic::usage(*reason).help(format!("leave out {flag}")).into());
+            }
+        }
         clang.args((backend.clang_flags)(options.cpu.as_deref().unwrap_or(backend.default_cpu)));
     }
     let extensions = IMAGE_EXTENSIONS.map(|name| format!("+{name}"));

@@ -30,6 +30,8 @@ pub struct Backend {
     pub kernel_convention: u32,
     /// Flags for clang, given the processor.
     pub clang_flags: fn(&str) -> Vec<String>,
+    /// Flags that promise what the target cannot keep, each with the reason.
+    pub refused_flags: &'static [(&'static str, &'static str)],
     /// The passes that follow `ocl-internalize`.
     pub pipeline: fn(Level) -> String,
     /// Turns a lowered module into assembly or object code.

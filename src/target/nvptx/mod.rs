@@ -31,6 +31,7 @@ pub const NVCL: Backend = Backend {
     kernel_convention: PTX_KERNEL,
     // With a processor clang would also want a PTX version, which it takes from the CUDA toolkit.
     clang_flags: |_| Vec::new(),
+    refused_flags: &[],
     pipeline: |level| pipeline("nvcl-lower-images", "nvptx-link-builtins", level),
     generate,
 };

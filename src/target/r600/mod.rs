@@ -30,6 +30,7 @@ pub const BACKEND: Backend = Backend {
     check_cpu,
     kernel_convention: AMDGPU_KERNEL,
     clang_flags: |cpu| vec![format!("-mcpu={cpu}")],
+    refused_flags: &[],
     pipeline,
     generate: |module, file_type, llvm| llvm.run(module, file_type, |_| {}),
 };

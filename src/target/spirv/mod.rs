@@ -39,6 +39,7 @@ pub const BACKEND: Backend = Backend {
     check_cpu,
     kernel_convention: SPIR_KERNEL,
     clang_flags: |_| Vec::new(),
+    refused_flags: &[],
     pipeline,
     generate,
 };

@@ -31,7 +31,6 @@ pub mod verify;
 use inkwell::OptimizationLevel;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
-use rspirv::binary::Disassemble;
 
 use super::{Backend, Generator};
 use crate::Target;
@@ -53,6 +52,10 @@ pub const BACKEND: Backend = Backend {
     check_cpu,
     kernel_convention: SPIR_KERNEL,
     clang_flags,
+    refused_flags: &[(
+        "-cl-fp32-correctly-rounded-divide-sqrt",
+        "Vulkan does not round quotients correctly",
+    )],
     pipeline,
     generate,
 };
@@ -130,12 +133,9 @@ pub fn mark_inline(module: &Module, session: &mut Session) -> Result<()> {
 fn generate(module: &Module, file_type: FileType, llvm: &Generator) -> Result<Vec<u8>> {
     // The code generator's own passes would bring back what the pipeline took out.
     let llvm = Generator { level: OptimizationLevel::None, ..*llvm };
-    let words = finish::run(module, &llvm.run(module, FileType::Object, |_| {})?)?;
+    let shader = finish::run(module, &llvm.run(module, FileType::Object, |_| {})?)?;
     Ok(match file_type {
-        FileType::Object => words.into_iter().flat_map(u32::to_le_bytes).collect(),
-        FileType::Assembly => {
-            let spirv = rspirv::dr::load_words(words).map_err(Diagnostic::bug)?;
-            (spirv.disassemble() + "\n").into_bytes()
-        }
+        FileType::Object => shader.to_bytes(),
+        FileType::Assembly => shader.to_text().into_bytes(),
     })
 }

@@ -43,10 +43,12 @@ pub fn copy(finisher: &mut Finisher, old: &Function) -> Option<(Function, Uses)>
 }
 
 fn is_float_arithmetic(instruction: &Instruction) -> bool {
-    use Op::{ConvertFToS, ConvertFToU, FAdd, FDiv, FMul, FSub};
-    matches!(instruction.class.opcode, FAdd | FSub | FMul | FDiv | ConvertFToS | ConvertFToU)
-        || instruction.operands.get(1)
-            == Some(&Operand::LiteralExtInstInteger(GlslStd450Op::Fma as u32))
+    use Op::{ConvertFToS, ConvertFToU, FAdd, FConvert, FDiv, FMul, FSub};
+    matches!(
+        instruction.class.opcode,
+        FAdd | FSub | FMul | FDiv | ConvertFToS | ConvertFToU | FConvert
+    ) || instruction.operands.get(1)
+        == Some(&Operand::LiteralExtInstInteger(GlslStd450Op::Fma as u32))
 }
 
 impl Body<'_, '_> {

@@ -14,7 +14,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use inkwell::module::Module;
 use ocl_reflection::Kernel;
-use rspirv::binary::Assemble;
+use rspirv::binary::{Assemble, Disassemble};
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{
     AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, MemoryModel,
@@ -41,17 +41,35 @@ const CAPABILITIES: [(&str, Capability); 6] = [
     (PRESERVE[1].1, Capability::SignedZeroInfNanPreserve),
 ];
 
-/// The words of the shader. `code` is what the back end made of `module`.
-pub fn run(module: &Module, code: &[u8]) -> Result<Vec<u32>> {
+/// rspirv's module has no place for the records, which follow the functions.
+pub struct Shader {
+    module: dr::Module,
+    records: Vec<Instruction>,
+}
+
+impl Shader {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let records = self.records.iter().flat_map(Assemble::assemble);
+        self.module.assemble().into_iter().chain(records).flat_map(u32::to_le_bytes).collect()
+    }
+
+    pub fn to_text(&self) -> String {
+        let records = self.records.iter().map(Disassemble::disassemble);
+        [self.module.disassemble()].into_iter().chain(records).map(|part| part + "\n").collect()
+    }
+}
+
+/// `code` is what the back end made of `module`.
+pub fn run(module: &Module, code: &[u8]) -> Result<Shader> {
     let kernels = dialect::reflection(module)?.kernels;
     if kernels.is_empty() {
         let error = Diagnostic::new("the module has no kernels, and a shader needs one");
         return Err(error.help("compile the file that includes this one").into());
     }
     let old = dr::load_bytes(code).map_err(Diagnostic::bug)?;
-    let words = placeholders::variables(module)
+    let shader = placeholders::variables(module)
         .and_then(|variables| Finisher::new(&old, variables).finish(&old, &kernels));
-    words.ok_or_else(|| {
+    shader.ok_or_else(|| {
         let error = Diagnostic::new("the module is not as --target=vulkan leaves it");
         error.help("lower the original again, and run no passes after that").into()
     })
@@ -93,7 +111,7 @@ impl<'a> Finisher<'a> {
         }
     }
 
-    fn finish(mut self, old: &dr::Module, kernels: &[Kernel]) -> Option<Vec<u32>> {
+    fn finish(mut self, old: &dr::Module, kernels: &[Kernel]) -> Option<Shader> {
         self.out.builder.memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
         // This constant sets the size for every entry point. A host that leaves it alone gets the
         // required size, if the kernels agree on one.
@@ -124,9 +142,7 @@ impl<'a> Finisher<'a> {
         }
 
         let records = records::write(&mut self.out, &entries);
-        let mut words = self.out.builder.module().assemble();
-        records.iter().for_each(|record| record.assemble_into(&mut words));
-        Some(words)
+        Some(Shader { module: self.out.builder.module(), records })
     }
 
     fn entry_point(&mut self, kernel: &Kernel, function: Word, interface: Vec<Word>) {
