@@ -38,6 +38,7 @@ pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>) {
                 emit.op(Sub, a, emit.op(Mul, emit.op(SDiv, a, b), b))
             }),
             AtomicRMW => atomics::replace_wrapping_step(old),
+            Select if looks_like_face_forward(old) => swap_arms(old),
             Freeze => old.replace_with(old.operand(0)),
             FCmp if matches!(old.get_fcmp_predicate(), Some(ORD | UNO)) => {
                 let expander = expander();
@@ -58,6 +59,22 @@ pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>) {
             _ => {}
         }
     }
+}
+
+/// The back end turns `a * b < 0 ? x : -x` into `FaceForward`, and then crashes on it.
+fn looks_like_face_forward(select: InstructionValue) -> bool {
+    let is_product = |x: Value| x.as_instruction().is_some_and(|x| x.get_opcode() == FMul);
+    select.value().ty().float_width().is_some()
+        && select.operand(0).as_instruction().is_some_and(|test| {
+            test.get_opcode() == FCmp
+                && (is_product(test.operand(0)) || is_product(test.operand(1)))
+        })
+}
+
+fn swap_arms(select: InstructionValue) {
+    emit::replace(select, |emit| {
+        emit.select(emit.op_by(Xor, select.operand(0), 1), select.operand(2), select.operand(1))
+    });
 }
 
 /// SPIR-V's booleans are not numbers.
