@@ -60,6 +60,10 @@ pub struct Argument {
     /// For an image, the only formats that the kernel handles. Absent if it takes any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub formats: Option<Formats>,
+    /// For a Vulkan image, that the kernel touches no texel. The shader then declares it as float,
+    /// and any image of the same type and size will do for its descriptor.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_queried: bool,
     /// Where it went.
     pub bindings: Vec<Binding>,
 }
@@ -147,8 +151,8 @@ pub struct WorkGroup {
 impl Argument {
     /// An argument without qualifiers or bindings.
     pub fn new(name: String, type_name: String, kind: ArgumentKind) -> Self {
-        let (qualifiers, bindings) = Default::default();
-        Self { name, type_name, base_type: None, qualifiers, kind, formats: None, bindings }
+        let (base_type, qualifiers, formats, only_queried, bindings) = Default::default();
+        Self { name, type_name, base_type, qualifiers, kind, formats, only_queried, bindings }
     }
 }
 

@@ -21,7 +21,7 @@ use crate::analysis::access::Operation;
 use crate::analysis::describe::whole;
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
-use crate::opencl::Sampler;
+use crate::opencl::{Builtin, Sampler};
 
 /// What every Vulkan device has.
 const MAX_PUSH_CONSTANT_BYTES: u32 = 128;
@@ -87,6 +87,7 @@ pub fn describe(kernel: &Kernel, data: &TargetData, needs: &Needs) -> Result<ref
         };
         binding += u32::from(has_descriptor(&&*argument));
         offset = offset.saturating_add(padded(argument));
+        argument.only_queried = is_only_queried(index, needs.operations);
         let has_mask = slots.number(Slot { fact: Fact::SamplerMask, argument: index }).is_some();
         let content = if has_mask { Content::NormalizedSampler } else { whole(argument.kind) };
         argument.bindings.push(Binding::new(content, location));
@@ -122,6 +123,12 @@ pub fn describe(kernel: &Kernel, data: &TargetData, needs: &Needs) -> Result<ref
     described.launch =
         launch.map(|(what, id)| Binding::new(what, Location::SpecConstant { id })).into();
     Ok(described)
+}
+
+fn is_only_queried(argument: usize, operations: &[Operation]) -> bool {
+    let mut uses = operations.iter().filter(|operation| operation.image() == argument).peekable();
+    uses.peek().is_some()
+        && uses.all(|operation| matches!(operation.builtin, Builtin::Query { .. }))
 }
 
 pub fn content(fact: Fact) -> Content {
