@@ -6,7 +6,7 @@ use ash::vk::DescriptorType;
 use ocl_reflection::{Addressing, Binding, Content, ImageType, Kernel, Location};
 
 use crate::launch::three;
-use crate::{Data, Error, Launch, Sampler, bind};
+use crate::{Data, Error, Format, Image, Launch, Sampler, bind};
 
 /// More than any kernel's values take. It keeps a damaged reflection from exhausting memory.
 const MOST_VALUE_BYTES: usize = 1 << 24;
@@ -17,6 +17,8 @@ pub(super) enum Resource {
     Argument(usize),
     /// The values that do not fit the push constants.
     Values(Vec<u8>),
+    /// A float image in place of one that is only queried, since the shader declares it as float.
+    StandIn(Image),
     Sampler(Sampler),
 }
 
@@ -129,7 +131,14 @@ fn descriptor(
         }
         _ => return None,
     };
-    Some((ty, Resource::Argument(index)))
+    Some(match owner {
+        Some((_, Data::Image(image))) if kernel.arguments[index].only_queried => {
+            let format = Format::from_names("RGBA", "UNORM_INT8")?;
+            let bytes = vec![0; Image::byte_count(format, image.size)?];
+            (ty, Resource::StandIn(Image { format, bytes, ..*image }))
+        }
+        _ => (ty, Resource::Argument(index)),
+    })
 }
 
 /// The bytes of a content that is no object.

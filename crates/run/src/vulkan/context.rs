@@ -20,7 +20,13 @@ impl<'a> Context<'a> {
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(family)
             .queue_priorities(&[1.0])];
+        let extensions = [vk::KHR_SHADER_NON_SEMANTIC_INFO_NAME.as_ptr()];
         let info = vk::DeviceCreateInfo::default()
+            .enabled_extension_names(if device.physical.has_non_semantic {
+                &extensions
+            } else {
+                &[]
+            })
             .queue_create_infos(&queues)
             .enabled_features(&features.core)
             .push_next(&mut features.vulkan12);

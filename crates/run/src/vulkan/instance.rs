@@ -3,7 +3,8 @@
 use std::ffi::{CStr, c_void};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use ash::ext::{debug_utils, validation_features};
+use ash::ext::{debug_utils, layer_settings, validation_features};
+use ash::prelude::VkResult;
 use ash::vk;
 
 use crate::Error;
@@ -28,6 +29,8 @@ pub(super) struct Physical {
     /// A queue family that computes, and so also copies.
     pub family: u32,
     pub timestamp_bits: u32,
+    /// Whether it has `VK_KHR_shader_non_semantic_info`.
+    pub has_non_semantic: bool,
 }
 
 fn loader() -> Result<&'static ash::Entry, Error> {
@@ -36,6 +39,10 @@ fn loader() -> Result<&'static ash::Entry, Error> {
         LazyLock::new(|| unsafe { ash::Entry::load() }.ok());
     let missing = || Error::NoDevice("the Vulkan loader (libvulkan) is not installed".into());
     ENTRY.as_ref().ok_or_else(missing)
+}
+
+fn lists(extensions: VkResult<Vec<vk::ExtensionProperties>>, name: &CStr) -> bool {
+    extensions.unwrap_or_default().iter().any(|listed| listed.extension_name_as_c_str() == Ok(name))
 }
 
 impl Instance {
@@ -50,6 +57,23 @@ impl Instance {
         // A CPU driver forgives a missing barrier, so only the layer can tell.
         let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
         let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        // The layer would stop after ten messages of a kind, and later launches would seem sound.
+        let none = vk::LayerSettingEXT {
+            value_count: 1,
+            p_values: std::ptr::from_ref(&0u32).cast(),
+            ..Default::default()
+        };
+        let unlimited = [none
+            .layer_name(LAYER)
+            .setting_name(c"duplicate_message_limit")
+            .ty(vk::LayerSettingTypeEXT::UINT32)];
+        let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&unlimited);
+        // SAFETY: the loader answers for any name.
+        let of_layer = || unsafe { entry.enumerate_instance_extension_properties(Some(LAYER)) };
+        if validate && lists(of_layer(), layer_settings::NAME) {
+            // The extension is not enabled: older loaders refuse it, and the layer reads this anyway.
+            info = info.push_next(&mut settings);
+        }
         if validate {
             info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
             info = info.push_next(&mut checks);
@@ -60,7 +84,10 @@ impl Instance {
             vk::Result::ERROR_LAYER_NOT_PRESENT => {
                 Error::Driver("Vulkan's validation layer is not installed".into())
             }
-            _ => Error::NoDevice(format!("no Vulkan driver is installed: {result:?}")),
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => {
+                Error::NoDevice("no Vulkan driver is installed".into())
+            }
+            _ => Error::NoDevice(format!("Vulkan does not start: {result:?}")),
         })?;
         let mut instance = Self { vk, messenger: None, messages: Arc::default() };
         if validate {
@@ -99,11 +126,12 @@ impl Instance {
         let mut devices = Vec::new();
         for (number, handle) in handles.into_iter().enumerate() {
             // SAFETY: the instance has just listed this device.
-            let (properties, memory, families) = unsafe {
+            let (properties, memory, families, extensions) = unsafe {
                 (
                     self.vk.get_physical_device_properties(handle),
                     self.vk.get_physical_device_memory_properties(handle),
                     self.vk.get_physical_device_queue_family_properties(handle),
+                    self.vk.enumerate_device_extension_properties(handle),
                 )
             };
             let computes = (0..)
@@ -115,10 +143,19 @@ impl Instance {
                 let name = properties.device_name_as_c_str().unwrap_or_default().to_string_lossy();
                 let name = format!("Vulkan {number}: {name}");
                 let (limits, timestamp_bits) = (properties.limits, queue.timestamp_valid_bits);
+                let has_non_semantic = lists(extensions, vk::KHR_SHADER_NON_SEMANTIC_INFO_NAME);
                 let rank = ranking.iter().take_while(|&&ty| ty != properties.device_type).count();
                 devices.push((
                     rank,
-                    Physical { name, handle, limits, memory, family, timestamp_bits },
+                    Physical {
+                        name,
+                        handle,
+                        limits,
+                        memory,
+                        family,
+                        timestamp_bits,
+                        has_non_semantic,
+                    },
                 ));
             }
         }

@@ -20,6 +20,7 @@ mod images;
 mod instance;
 mod limits;
 mod memory;
+mod module;
 mod objects;
 mod pipeline;
 mod resources;

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::CString;
-use std::io::Cursor;
 use std::rc::Rc;
 
 use ash::vk;
@@ -10,6 +9,7 @@ use ash::vk;
 use super::bindings::Bindings;
 use super::context::Context;
 use super::failed;
+use super::module::Module;
 use super::objects::Objects;
 use crate::Error;
 
@@ -37,8 +37,9 @@ pub(super) struct Pipeline {
 
 impl<'a> Pipelines<'a> {
     pub fn new(context: Rc<Context<'a>>, code: &[u8]) -> Result<Self, Error> {
-        let words = ash::util::read_spv(&mut Cursor::new(code)).unwrap_or_default();
-        let Some(entry_points) = entry_points(&words).filter(|names| !names.is_empty()) else {
+        let Some(Module { words, entry_points }) =
+            Module::read(code, context.device.physical.has_non_semantic)
+        else {
             return Err(Error::Invalid("the code is not SPIR-V for Vulkan".into()));
         };
         let mut objects = Objects::new(&context);
@@ -129,26 +130,4 @@ impl<'a> Pipelines<'a> {
             unsafe { call!(self.context().vk, create_descriptor_set_layout(&info, None))? };
         Ok(self.objects.own(layout))
     }
-}
-
-/// The names of a module's compute shaders, or `None` if it is cut short.
-fn entry_points(module: &[u32]) -> Option<Vec<CString>> {
-    const HEADER_WORDS: usize = 5;
-    const OP_ENTRY_POINT: u32 = 15;
-    const OP_FUNCTION_END: u32 = 56;
-    const GL_COMPUTE: u32 = 5;
-    let (mut rest, mut names, mut has_function) = (module.get(HEADER_WORDS..)?, Vec::new(), false);
-    while let Some(first) = rest.first() {
-        let instruction;
-        (instruction, rest) = rest.split_at_checked((first >> 16) as usize)?;
-        match (first & 0xffff, instruction.get(1..)?) {
-            (OP_ENTRY_POINT, [GL_COMPUTE, _, name @ ..]) => {
-                let bytes = name.iter().flat_map(|word| word.to_le_bytes());
-                names.push(CString::new(Vec::from_iter(bytes.take_while(|&byte| byte != 0))).ok()?);
-            }
-            (OP_FUNCTION_END, _) => has_function = true,
-            _ => {}
-        }
-    }
-    has_function.then_some(names)
 }

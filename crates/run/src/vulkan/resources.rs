@@ -62,7 +62,7 @@ impl<'a> Resources<'a> {
         // An image may be both a texture and a surface.
         let mut of_argument = HashMap::new();
         let mut views = Vec::new();
-        for (_, resource) in bindings.descriptors.values() {
+        for (ty, resource) in bindings.descriptors.values() {
             let ((storage, view), bytes, result) = match *resource {
                 Resource::Sampler(settings) => {
                     views.push(sampler(&mut objects, settings)?);
@@ -71,6 +71,10 @@ impl<'a> Resources<'a> {
                 Resource::Argument(index) if of_argument.contains_key(&index) => {
                     views.push(of_argument[&index]);
                     continue;
+                }
+                Resource::StandIn(ref image) => {
+                    let used = Use { types: vec![*ty], is_filtered: false };
+                    (images::make(&mut objects, image, &used)?, &image.bytes, None)
                 }
                 Resource::Values(ref bytes) => (buffer(&mut objects, bytes)?, bytes, None),
                 Resource::Argument(index) => match &launch.arguments[index] {
