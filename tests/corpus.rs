@@ -84,8 +84,7 @@ fn nvcl_takes_all() {
     all_kernels_pass_ptxas(Target::Nvcl);
 }
 
-#[test]
-fn spirv_takes_all() {
+fn all_kernels_pass_spirv_val(target: Target, flags: &[&str]) {
     let mut compiled = 0;
     for file in &darktable_files() {
         let scratch = tempfile::tempdir().unwrap();
@@ -93,16 +92,27 @@ fn spirv_takes_all() {
         let mut ocl_opt = Command::new(env!("CARGO_BIN_EXE_ocl-opt"));
         let json = pipe(
             ocl_opt
-                .args(["--target=spirv", "--emit=obj", "--reflect=-", "-o"])
+                .arg(format!("--target={target}"))
+                .args(["--emit=obj", "--reflect=-", "-o"])
                 .arg(&binary)
                 .arg(file),
             b"",
         );
         let kernels = Reflection::from_json(&json).unwrap().kernels;
         assert!(kernels.iter().map(|kernel| &kernel.name).eq(&kernel_names(file)));
-        pipe(Command::new("target/tools/spirv-tools/bin/spirv-val").arg(&binary), b"");
+        pipe(Command::new("target/tools/spirv-tools/bin/spirv-val").args(flags).arg(&binary), b"");
         compiled += kernels.len();
     }
-    println!("spirv: {compiled} kernels validated");
+    println!("{target}: {compiled} kernels validated");
     assert!(compiled > 250);
+}
+
+#[test]
+fn spirv_takes_all() {
+    all_kernels_pass_spirv_val(Target::Spirv, &[]);
+}
+
+#[test]
+fn vulkan_takes_all() {
+    all_kernels_pass_spirv_val(Target::Vulkan, &["--target-env", "vulkan1.2"]);
 }

@@ -6,20 +6,16 @@ use std::path::Path;
 use ocl_opt::{Format, Level, Target};
 use ocl_run::suite;
 
-use crate::cases::{Group, darktable, maths, matrix, piglit, shapes, timing};
+use crate::cases::{Group, darktable, maths, matrix, orders, piglit, samplers, shapes, timing};
 use crate::compile;
 use crate::support::{llvm, pipe};
-
-const OUTPUTS: [(Target, Format, &str); 3] = [
-    (Target::Nvcl, Format::Assembly, "ptx"),
-    (Target::Cuda, Format::Assembly, "ptx"),
-    (Target::Spirv, Format::Object, "spv"),
-];
 
 fn groups() -> impl Iterator<Item = &'static Group> {
     let all = [
         &matrix::GROUPS,
+        &orders::GROUPS,
         &shapes::GROUPS,
+        &samplers::GROUPS,
         &piglit::GROUPS,
         &darktable::GROUPS,
         &maths::GROUPS,
@@ -35,16 +31,30 @@ pub fn write_for_pocl(suite: &Path, folder: &Path) {
     suite::write(folder, &cases).unwrap();
 }
 
+/// Writes one target's code and reflection into a suite.
+pub fn write_code<'a>(
+    suite: &Path,
+    groups: impl IntoIterator<Item = &'a Group>,
+    target: Target,
+    level: Level,
+) {
+    let (format, ending) = match target {
+        Target::Spirv | Target::Vulkan => (Format::Object, "spv"),
+        _ => (Format::Assembly, "ptx"),
+    };
+    let folder = suite.join(target.name());
+    fs::create_dir_all(&folder).unwrap();
+    for group in groups.into_iter().filter(|group| group.runs_on(target)) {
+        let compiled = compile(group, target, level, format);
+        fs::write(folder.join(format!("{}.{ending}", group.name)), compiled.code).unwrap();
+        fs::write(folder.join(format!("{}.json", group.name)), compiled.json).unwrap();
+    }
+}
+
 pub fn write(folder: &Path) {
     let _ = fs::remove_dir_all(folder);
-    for (target, format, ending) in OUTPUTS {
-        let folder = folder.join(target.name());
-        fs::create_dir_all(&folder).unwrap();
-        for group in groups().filter(|group| group.runs_on(target)) {
-            let compiled = compile(group, target, Level::O2, format);
-            fs::write(folder.join(format!("{}.{ending}", group.name)), compiled.code).unwrap();
-            fs::write(folder.join(format!("{}.json", group.name)), compiled.json).unwrap();
-        }
+    for target in [Target::Nvcl, Target::Cuda, Target::Spirv, Target::Vulkan] {
+        write_code(folder, groups(), target, Level::O2);
     }
 
     let rivals = folder.join(suite::CUDA_C);

@@ -1,5 +1,5 @@
-//! Runs lowered kernels on the CPU, against models of the hardware, and compares their results
-//! with those of PoCL on the original source.
+//! Runs lowered kernels on the CPU, against models of the hardware and on lavapipe, and compares
+//! their results with those of PoCL on the original source.
 //!
 //! The models in `model/` share no code with the lowering, and learn what to bind only from the
 //! reflection's JSON.
@@ -12,13 +12,15 @@ mod jit;
 mod model;
 #[path = "../support/mod.rs"]
 mod support;
+mod vulkan;
 
 use std::path::Path;
 
-use cases::{Group, darktable, maths, matrix, piglit, shapes};
+use cases::{Group, darktable, maths, matrix, piglit, samplers, shapes};
 use ocl_opt::inkwell::context::Context;
 use ocl_opt::{Format, Level, Options, Source, Target};
 use ocl_run::compare::differences;
+use ocl_run::{Data, Image};
 
 const MODELLED: [Target; 3] = [Target::R600, Target::Nvcl, Target::Cuda];
 
@@ -92,14 +94,38 @@ fn awkward_shapes() {
 }
 
 #[test]
+fn samplers_on_3d_images() {
+    check(&samplers::GROUPS, &[Level::O2]);
+}
+
+#[test]
 fn piglit_image_tests() {
     check(&piglit::GROUPS, &[Level::O2]);
 }
 
 #[test]
 fn darktable_on_a_photograph() {
-    assert!(darktable::GROUPS.iter().map(|group| group.cases.len()).sum::<usize>() >= 30);
     check(&darktable::GROUPS, &[Level::O2]);
+}
+
+/// With arguments that make no sense, a kernel might agree with PoCL by doing nothing.
+#[test]
+fn darktable_does_real_work() {
+    let is_nan = |word: &&[u8]| f32::from_le_bytes((*word).try_into().unwrap()).is_nan();
+    let cases = darktable::GROUPS.iter().flat_map(|group| &group.cases);
+    let idle = cases.filter(|case| {
+        !case.expected.iter().any(|(index, result)| {
+            let (Data::Buffer(bytes) | Data::Image(Image { bytes, .. })) = result else {
+                return false;
+            };
+            let mostly_numbers = bytes.chunks(4).filter(is_nan).count() < bytes.len() / 40;
+            *result != case.launch.arguments[*index] && mostly_numbers
+        })
+    });
+    assert_eq!(idle.map(|case| &case.name).collect::<Vec<_>>(), [""; 0]);
+    let kernels: usize = darktable::GROUPS.iter().map(|group| group.kernels().len()).sum();
+    println!("{kernels} of darktable's kernels have cases");
+    assert!(kernels >= 200);
 }
 
 #[test]
@@ -152,8 +178,7 @@ fn device_suite_passes_on_pocl() {
     let for_pocl = tempfile::tempdir().unwrap();
     device_suite::write(&folder);
     device_suite::write_for_pocl(&folder, for_pocl.path());
-    let mut run =
-        support::with_pocl(&support::build(&["--package", "ocl-run", "--bin", "ocl-run"]));
+    let mut run = support::with_pocl(support::ocl_run());
     let output =
         run.arg("--suite").arg(for_pocl.path()).args(["--target", "spirv"]).output().unwrap();
     println!(

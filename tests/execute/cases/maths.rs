@@ -16,11 +16,11 @@ const NATIVE: f64 = 256.0;
 type Function = (&'static str, fn(f64) -> f64, f64, (i32, i32));
 
 const FUNCTIONS: [Function; 13] = [
-    ("log", f64::ln, 3.0, (-140, 127)),
+    ("log", f64::ln, 3.0, (-126, 127)),
     ("log10", f64::log10, 3.0, (-126, 127)),
     ("sinpi", |x| (x.round() % 2.0 * -2.0 + 1.0) * (PI * (x - x.round())).sin(), 4.0, (-20, 30)),
-    ("sqrt", f64::sqrt, 3.0, (-140, 127)),
-    ("rsqrt", |x| x.sqrt().recip(), 2.0, (-140, 127)),
+    ("sqrt", f64::sqrt, 3.0, (-126, 127)),
+    ("rsqrt", |x| x.sqrt().recip(), 2.0, (-126, 127)),
     ("asinh", f64::asinh, 4.0, (-20, 100)),
     ("exp", f64::exp, 3.0, (-20, 6)),
     ("native_exp", f64::exp, NATIVE, (-4, 4)),
@@ -29,6 +29,13 @@ const FUNCTIONS: [Function; 13] = [
     ("native_log", f64::ln, NATIVE, (1, 100)),
     ("native_log2", f64::log2, NATIVE, (1, 100)),
     ("native_log10", f64::log10, NATIVE, (1, 100)),
+];
+
+/// OpenCL lets a device flush these inputs to zero, and Vulkan's may.
+const DENORMAL: [Function; 3] = [
+    ("log", f64::ln, 3.0, (-140, -126)),
+    ("sqrt", f64::sqrt, 3.0, (-140, -126)),
+    ("rsqrt", |x| x.sqrt().recip(), 2.0, (-140, -126)),
 ];
 
 /// libclc's portable code for these counts on arithmetic that Vulkan promises less about.
@@ -56,7 +63,9 @@ const PORTABLE: [Function; 20] = [
 ];
 
 pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
-    vec![group("maths", &FUNCTIONS, 20_000), group("maths-portable", &PORTABLE, 4000)]
+    let mut denormal = group("maths-denormal", &DENORMAL, 4000);
+    denormal.except.push(Target::Vulkan);
+    vec![group("maths", &FUNCTIONS, 20_000), group("maths-portable", &PORTABLE, 4000), denormal]
 });
 
 fn group(name: &str, functions: &[Function], count: u32) -> Group {

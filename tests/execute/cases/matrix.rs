@@ -15,6 +15,7 @@ const R: u32 = 0x10b0;
 const RG: u32 = 0x10b2;
 const RGBA: u32 = 0x10b5;
 const DEPTH: u32 = 0x10bd;
+const HALF_FLOAT: u32 = 0x10dd;
 const READS: u32 = 48;
 
 /// The built-ins' suffix, the vector that they take, and the channel types that go with them.
@@ -244,12 +245,15 @@ impl Maker {
         let texels = words((0..4 * places.len()).map(|_| self.random.channel(self.format)));
         let arguments = vec![Data::Image(image), Data::Buffer(at), Data::Buffer(texels)];
         let launch = |kernel| launch(kernel, arguments.clone(), &[places.len() as u32]);
-        plain.add_open(&self.label(), launch("write"), &[0], EXACT);
+        // OpenCL lets a float become a half by rounding to nearest or to zero.
+        let rounds = self.format.ty == HALF_FLOAT && !self.is_half;
+        let rounded = rounds.then_some(Tolerance { absolute: 0.0, relative: 2f64.powi(-10) });
+        plain.add_open(&self.label(), launch("write"), &[0], rounded.unwrap_or(EXACT));
         both_ways.add_open(
             &self.label(),
             launch("exchange"),
             &[0, 2],
-            self.read_tolerance(Filter::Nearest),
+            rounded.unwrap_or(self.read_tolerance(Filter::Nearest)),
         );
     }
 }

@@ -58,11 +58,10 @@ pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
             int(0),
             Data::Sampler(Sampler::from_bits(0x14).unwrap()),
         ];
-        // OpenCL allows half a step of the stored number for sRGB, and 1.5 ulp for the rest.
+        // OpenCL allows 1.5 ulp, but for sRGB half a step of the stored number. This is the tangent
+        // to that error at 0.1.
         let tolerance = match is_srgb {
-            true => {
-                Tolerance { absolute: 0.5 / 255.0 / 12.92, relative: 0.5 / 255.0 * 2.4 / 1.055 }
-            }
+            true => Tolerance { absolute: 4.9e-4, relative: 6.8e-3 },
             false => Tolerance { absolute: 0.0, relative: 1.5 * f64::from(f32::EPSILON) },
         };
         let launch = launch("argument", arguments, &[WIDTH + 1]);

@@ -59,7 +59,7 @@ fn memory() -> Group {
     group.ask_pocl("", |_| ())
 }
 
-/// OpenCL leaves such writes undefined, so PoCL cannot be asked. On NVIDIA they must do nothing.
+/// OpenCL leaves such writes undefined, so PoCL cannot be asked. NVIDIA and Vulkan drop them.
 fn out_of_bounds() -> Group {
     let flags = "-DT=f -DTEXEL=float4 -DLANES=2 -DDIMENSIONS=2 -DIMAGE=image2d_t";
     let mut group = Group::new("out_of_bounds", "matrix.cl", flags);
