@@ -6,7 +6,9 @@ use std::path::Path;
 use ocl_opt::{Format, Level, Target};
 use ocl_run::suite;
 
-use crate::cases::{Group, darktable, maths, matrix, orders, piglit, samplers, shapes, timing};
+use crate::cases::{
+    Group, darktable, maths, matrix, orders, piglit, samplers, shapes, timing, words,
+};
 use crate::compile;
 use crate::support::{llvm, pipe};
 
@@ -19,6 +21,7 @@ fn groups() -> impl Iterator<Item = &'static Group> {
         &piglit::GROUPS,
         &darktable::GROUPS,
         &maths::GROUPS,
+        &words::GROUPS,
         &timing::GROUPS,
     ];
     all.into_iter().flat_map(|groups| groups.iter())

@@ -9,7 +9,9 @@ use std::process::Output;
 use ocl_opt::{Level, Target};
 use ocl_run::suite::{self, Case};
 
-use crate::cases::{Group, darktable, maths, matrix, orders, piglit, samplers, shapes, timing};
+use crate::cases::{
+    Group, darktable, maths, matrix, orders, piglit, samplers, shapes, timing, words,
+};
 use crate::device_suite::write_code;
 use crate::support::{ocl_run, with_lavapipe};
 
@@ -75,6 +77,12 @@ fn darktable_on_a_photograph() {
 #[test]
 fn maths_is_within_its_limits() {
     check("maths", &maths::GROUPS, Level::O2);
+}
+
+#[test]
+fn pointers_and_built_ins() {
+    check("words", &words::GROUPS, Level::O2);
+    check("words-O0", &words::GROUPS, Level::O0);
 }
 
 #[test]

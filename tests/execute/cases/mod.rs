@@ -9,6 +9,7 @@ mod recipe;
 pub mod samplers;
 pub mod shapes;
 pub mod timing;
+pub mod words;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -152,11 +152,11 @@ KERNEL(global_barrier) {
   out[1] = all_out[256 * (id ^ 5)];
 }
 
+#define AXIS(n)                                                                                    \
+  PUT(get_global_id(n)), PUT(get_local_id(n)), PUT(get_group_id(n)), PUT(get_global_size(n)),      \
+      PUT(get_local_size(n)), PUT(get_num_groups(n))
+
 KERNEL(work_items) {
   START;
-  for (uint axis = 0; axis < 3; ++axis) {
-    PUT(get_global_id(axis)), PUT(get_local_id(axis)), PUT(get_group_id(axis));
-    PUT(get_global_size(axis)), PUT(get_local_size(axis)), PUT(get_num_groups(axis));
-  }
-  PUT(get_work_dim());
+  AXIS(0), AXIS(1), AXIS(2), PUT(get_work_dim());
 }
