@@ -1,6 +1,9 @@
 // RUN: %refused ocl-opt --target=nvcl %s -o %t.bc 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: ocl-opt --target=cuda %s --kernel=crowded --emit=asm -o %t.ptx && %ptxas %t.ptx
 // RUN: %refused ocl-opt --target=cuda -DFORMAT -w %s --kernel=prints -o %t.bc 2>&1 | FileCheck %s --check-prefix=FORMAT
+// A bad printf neither hides the faults of other kernels, nor is hidden by them.
+// RUN: %refused ocl-opt --target=nvcl -DFORMAT -w %s -o %t.bc 2> %t.errors
+// RUN: FileCheck %s < %t.errors && FileCheck %s --check-prefix=FORMAT --implicit-check-not="'printf'" < %t.errors
 // RUN: %misused ocl-opt --target=cuda %s --kernel=crowded --emit=obj -o %t.o
 
 #define FOUR(type, p) type p##0, type p##1, type p##2, type p##3

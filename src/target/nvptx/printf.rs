@@ -12,7 +12,7 @@ use inkwell::values::{BasicValueEnum, InstructionValue};
 use inkwell::{AddressSpace, IntPredicate};
 
 use super::{NVCL, space};
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::session::Session;
 
@@ -30,13 +30,18 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     let Some(printf) = module.get_function("printf").filter(|printf| !printf.is_defined()) else {
         return Ok(());
     };
-    // Calls may be in helpers that several kernels share, so a fault belongs to none of them.
-    let lowered =
-        Error::gather(printf.call_sites().into_iter().rev().map(|call| lower(module, call)));
-    match lowered {
-        Err(error) if !session.has_failed() => Err(error),
-        _ => Ok(()),
+    for call in printf.call_sites().into_iter().rev() {
+        // A call may be in a helper that kernels share, so its fault belongs to none of them.
+        // Later passes still look for other faults, and must not find this one again.
+        if let Err(error) = lower(module, call) {
+            session.diagnostics.extend(error.diagnostics);
+            if call.value().is_used() {
+                call.value().replace_uses_with(call.value().ty().null());
+            }
+            call.erase_from_basic_block();
+        }
     }
+    Ok(())
 }
 
 fn lower<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>) -> Result<()> {
