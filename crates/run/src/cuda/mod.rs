@@ -129,6 +129,17 @@ impl Program<'_> {
 
         let mut objects = Objects::upload(kernel, launch)?;
         let (mut block, shared) = parameters::fill(kernel, launch, &mut objects)?;
+        if shared > 0 {
+            use cu::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as MOST;
+            // Unless it asks, a kernel gets 48 KiB, its own variables included.
+            // SAFETY: the function is alive.
+            unsafe {
+                call!(cuFuncSetAttribute(function, MOST, shared.try_into().unwrap_or(i32::MAX)))
+            }
+            .map_err(|error| {
+                Error::Driver(format!("no room for {shared} bytes of `local` arguments: {error}"))
+            })?;
+        }
         let mut size = block.len();
         let mut extra: [*mut c_void; 5] = [
             without_provenance_mut(cu::CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT as usize),

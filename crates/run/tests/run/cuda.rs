@@ -112,6 +112,9 @@ fn the_parameter_block_follows_the_bindings() {
     run("v=9 p=null --global 1x1x128", "1x1x2 of 1x1x64");
     run("v=9 p=null --global 640x480", "20x60x1 of 32x8x1");
     run("v=9 p=null --global 1", " 10d2 1 0 0\n");
+    let line = |bytes| format!("k.ptx a=3 b={bytes} i=in.png,size=5x3x2 v=9 p=null --global 1");
+    folder.run(&line(65536), 0, &["shared 65552:"]);
+    folder.run(&line(1 << 20), 1, &["no room for 1048592 bytes of `local` arguments"]);
 }
 
 #[test]

@@ -13,7 +13,7 @@
 #define REQUIRE(condition) if (!(condition)) return CUDA_ERROR_INVALID_VALUE
 
 static struct { char *bytes; size_t size; } memory[256];
-static struct { const char *ptx; int copies; } kernel;
+static struct { const char *ptx; int copies, shared; } kernel;
 static int alive, current;
 static size_t microseconds;
 
@@ -64,7 +64,13 @@ CUresult cuModuleUnload(CUmodule module) { free(module); alive--; return 0; }
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
   kernel.ptx = (const char *)module;
   kernel.copies = !strcmp(name, "copy");
+  kernel.shared = 48 << 10;
   *function = (CUfunction)&kernel;
+  return 0;
+}
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
+  REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value <= 227 << 10);
+  kernel.shared = value;
   return 0;
 }
 
@@ -148,6 +154,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gx, unsigned gy, unsigned 
   REQUIRE(!pointers && (!extra || (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER &&
                                    extra[2] == CU_LAUNCH_PARAM_BUFFER_SIZE &&
                                    extra[4] == CU_LAUNCH_PARAM_END)));
+  REQUIRE(shared <= (unsigned)kernel.shared);
   unsigned *words = extra ? extra[1] : NULL;
   LOG("launch %ux%ux%u of %ux%ux%u shared %u:", gx, gy, gz, bx, by, bz, shared);
   for (size_t i = 0; extra && i < *(size_t *)extra[3] / 4; i++) LOG(" %x", words[i]);
