@@ -3,13 +3,15 @@
 use std::ffi::CStr;
 
 use inkwell::AtomicRMWBinOp;
+use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::values::{
-    AsValueRef, FastMathFlags, FunctionValue, InstructionOpcode, InstructionValue, IntValue,
+    AsValueRef, CallSiteValue, FastMathFlags, FunctionValue, InstructionOpcode, InstructionValue,
+    IntValue,
 };
 use llvm_sys::core::*;
 
-use super::{Type, Value, collect_values, ffi, text};
+use super::{Type, Value, attribute_kind, collect_values, ffi, text};
 
 pub trait InstructionExt<'ctx>: Copy {
     fn value(self) -> Value<'ctx>;
@@ -41,6 +43,8 @@ pub trait InstructionExt<'ctx>: Copy {
     /// Like [`replace_with`](Self::replace_with), and then folds whatever that makes constant.
     fn replace_and_simplify(self, new: Value<'ctx>);
     fn move_before(self, other: Self);
+    /// Keeps the optimiser from merging this call with another by selecting their operands.
+    fn forbid_merging(self);
     /// Changes what an `atomicrmw` does.
     fn set_atomic_operation(self, operation: AtomicRMWBinOp);
     /// Inlines a call even past `noinline`, and returns the calls that came with the body.
@@ -155,6 +159,13 @@ impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
     fn move_before(self, other: Self) {
         // SAFETY: both are instructions.
         unsafe { ffi::OclMoveBefore(self.as_value_ref(), other.as_value_ref()) }
+    }
+
+    fn forbid_merging(self) {
+        let nomerge =
+            self.value().ty().context().create_enum_attribute(attribute_kind("nomerge"), 0);
+        let call = CallSiteValue::try_from(self).expect("it is a call");
+        call.add_attribute(AttributeLoc::Function, nomerge);
     }
 
     fn set_atomic_operation(self, operation: AtomicRMWBinOp) {

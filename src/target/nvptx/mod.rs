@@ -8,7 +8,7 @@ pub mod printf;
 mod spelling;
 pub mod verify;
 
-use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 
@@ -16,7 +16,7 @@ use super::{Backend, Generator};
 use crate::Target;
 use crate::analysis::kernel::PTX_KERNEL;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::ModuleExt;
+use crate::llvm::{FunctionExt, ModuleExt};
 use crate::options::Level;
 use crate::session::Session;
 
@@ -108,16 +108,10 @@ pub fn globalize_constants(module: &Module, session: &mut Session) -> Result<()>
             .filter(|argument| argument.value.ty().address_space() == Some(space::CONSTANT.into()))
         {
             // Nothing writes there during the launch, so loads may use the read-only cache.
-            for name in ["noalias", "readonly"] {
-                let place = AttributeLoc::Param(argument.index as u32);
-                kernel
-                    .function
-                    .remove_enum_attribute(place, Attribute::get_named_enum_kind_id("readnone"));
-                let attribute = module
-                    .get_context()
-                    .create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
-                kernel.function.add_attribute(place, attribute);
-            }
+            let place = AttributeLoc::Param(argument.index as u32);
+            kernel.function.remove_flag(place, "readnone");
+            kernel.function.add_flag(place, "noalias");
+            kernel.function.add_flag(place, "readonly");
         }
         Ok(())
     });

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use inkwell::IntPredicate;
-use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::Builder;
 use inkwell::module::Module;
-use inkwell::values::{BasicValueEnum, CallSiteValue, InstructionValue, IntValue, VectorValue};
+use inkwell::values::{BasicValueEnum, InstructionValue, IntValue, VectorValue};
 
 use super::layout::{Layout, Mode, Slot};
 use crate::analysis::access::{Operation, SamplerRef};
@@ -68,13 +67,8 @@ impl<'ctx> Speller<'_, 'ctx> {
     fn call(&self, builder: &Builder<'ctx>, name: &str, arguments: &[Value<'ctx>]) -> Value<'ctx> {
         let module = self.lowering.module;
         let call = builder.call(module.intrinsic(&format!("llvm.nvvm.{name}"), &[]), arguments);
-        let site = call.as_instruction().and_then(|call| CallSiteValue::try_from(call).ok());
-        if let (Some(site), Mode::Independent) = (site, self.handles.layout.mode) {
-            let kind = Attribute::get_named_enum_kind_id("nomerge");
-            site.add_attribute(
-                AttributeLoc::Function,
-                module.get_context().create_enum_attribute(kind, 0),
-            );
+        if self.handles.layout.mode == Mode::Independent {
+            call.as_instruction().expect("it is a call").forbid_merging();
         }
         call
     }

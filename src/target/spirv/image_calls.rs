@@ -1,6 +1,6 @@
 //! Replaces one call of an image built-in by a call that the back end translates correctly.
 
-use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::attributes::AttributeLoc;
 use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::values::{CallSiteValue, FunctionValue, InstructionOpcode};
@@ -68,12 +68,10 @@ pub fn respell<'ctx>(
     let symbol = spelling::symbol(name, builtin, image, access);
     let mut result = builder.call(declare(module, &symbol, ty, &arguments), &arguments);
 
-    let site = result.as_instruction().and_then(|call| CallSiteValue::try_from(call).ok());
-    // To merge two calls the optimiser would select between their handles.
-    let unmerged = context.create_enum_attribute(Attribute::get_named_enum_kind_id("nomerge"), 0);
-    for attribute in [unmerged, context.create_string_attribute(LOWERED, "")] {
-        site.expect("it is a call").add_attribute(AttributeLoc::Function, attribute);
-    }
+    let new = result.as_instruction().expect("it is a call");
+    new.forbid_merging();
+    let site = CallSiteValue::try_from(new).expect("it is a call");
+    site.add_attribute(AttributeLoc::Function, context.create_string_attribute(LOWERED, ""));
 
     match (builtin, result.as_basic()) {
         (Builtin::Query { query: Query::ChannelDataType, .. }, Some(number)) => {

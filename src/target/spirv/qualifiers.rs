@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 
@@ -18,18 +18,16 @@ use crate::session::Session;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
-    let kind = Attribute::get_named_enum_kind_id;
-    let readonly = module.get_context().create_enum_attribute(kind("readonly"), 0);
     session.for_each_kernel(module, |kernel| {
         let pointers = kernel.arguments.iter().filter(|a| a.value.ty().address_space().is_some());
         for argument in pointers {
             let place = AttributeLoc::Param(argument.index as u32);
             for inferred in ["readonly", "readnone", "writeonly"] {
-                kernel.function.remove_enum_attribute(place, kind(inferred));
+                kernel.function.remove_flag(place, inferred);
             }
             let is_const = argument.qualifiers.split_whitespace().any(|word| word == "const");
             if is_const && is_only_read(argument.value) {
-                kernel.function.add_attribute(place, readonly);
+                kernel.function.add_flag(place, "readonly");
             }
         }
         Ok(())

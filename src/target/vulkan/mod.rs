@@ -17,6 +17,7 @@ mod finish;
 pub mod halves;
 mod images;
 pub mod integers;
+mod intrinsics;
 mod layout;
 pub mod memory;
 pub mod operations;

@@ -1,0 +1,227 @@
+//! Writes out, on scalars, the intrinsics of LLVM that Vulkan has no instruction for.
+
+use inkwell::FloatPredicate::{OEQ, OGE};
+use inkwell::IntPredicate::{self, EQ, SGT, SLT, UGE, UGT, ULT};
+use inkwell::module::Module;
+use inkwell::values::InstructionOpcode::*;
+use inkwell::values::InstructionValue;
+
+use super::dialect::Primitive;
+use crate::llvm::{InstructionExt, ModuleExt, Value};
+use crate::transform::emit::{Emit, basic};
+use crate::transform::overflow;
+
+pub struct Expander<'a, 'ctx> {
+    module: &'a Module<'ctx>,
+    pub emit: Emit<'ctx>,
+}
+
+impl<'a, 'ctx> Expander<'a, 'ctx> {
+    pub fn before(module: &'a Module<'ctx>, instruction: InstructionValue<'ctx>) -> Self {
+        Self { module, emit: Emit::before(instruction) }
+    }
+
+    /// What takes the place of a call of `llvm.NAME`; none if it stays.
+    pub fn intrinsic(
+        &self,
+        name: &str,
+        operands: &[Value<'ctx>],
+        call: InstructionValue<'ctx>,
+    ) -> Option<Value<'ctx>> {
+        let emit = &self.emit;
+        let (&a, ty) = (operands.first()?, call.value().ty());
+        let (b, width) = (*operands.get(1).unwrap_or(&a), a.ty().scalar_bits()?);
+        let pick = |predicate: IntPredicate| emit.select(emit.icmp(predicate, a, b), a, b);
+        let order = |above, below| {
+            let as_number = |predicate| emit.cast(ZExt, emit.icmp(predicate, a, b), ty);
+            emit.op(Sub, as_number(above), as_number(below))
+        };
+        Some(match name {
+            _ if width > 64 => return None,
+            "expect" | "expect.with.probability" | "canonicalize" | "arithmetic.fence" => a,
+            "is.constant" => ty.null(),
+            "smin" => pick(SLT),
+            "smax" => pick(SGT),
+            "umin" => pick(ULT),
+            "umax" => pick(UGT),
+            "abs" => emit.select(emit.icmp_by(SLT, a, 0), emit.op(Sub, ty.null(), a), a),
+            "scmp" => order(SGT, SLT),
+            "ucmp" => order(UGT, ULT),
+            "uadd.sat" | "usub.sat" | "sadd.sat" | "ssub.sat" => self.saturate(&name[..4], a, b),
+            "fshl" | "fshr" => self.funnel_shift(name == "fshl", a, b, operands[2]),
+            "ctlz" | "cttz" => self.by_words(name, a),
+            "ctpop" | "bitreverse" if width != 32 => self.by_words(name, a),
+            // The back end lacks these.
+            "minimumnum" => self.call("minnum", operands),
+            "maximumnum" => self.call("maxnum", operands),
+            "bswap" => {
+                let moved = (0..u64::from(width)).step_by(8).map(|low| {
+                    let byte = emit.op_by(And, emit.op_by(LShr, a, low), 0xff);
+                    emit.op_by(Shl, byte, u64::from(width) - 8 - low)
+                });
+                moved.reduce(|a, b| emit.op(Or, a, b))?
+            }
+            "copysign" => self.copy_sign(a, b),
+            // Mesa's CPU driver leaves a double above 2^24 as it is when asked for these.
+            "trunc" if width == 64 => self.truncate(a),
+            "rint" | "nearbyint" | "roundeven" if width == 64 => {
+                let (size, whole) = (self.call("fabs", &[a]), emit.float(ty, 2f64.powi(52)));
+                let rounded = emit.op(FSub, emit.op(FAdd, size, whole), whole);
+                emit.select(emit.fcmp(OGE, size, whole), a, self.copy_sign(rounded, a))
+            }
+            // The back end would let these round halves either way.
+            "rint" | "nearbyint" => self.call("roundeven", operands),
+            "round" => {
+                let whole = self.truncate(a);
+                let rest = self.call("fabs", &[emit.op(FSub, a, whole)]);
+                let away = emit.op(FAdd, whole, self.copy_sign(emit.float(ty, 1.0), a));
+                emit.select(emit.fcmp(OGE, rest, emit.float(ty, 0.5)), away, whole)
+            }
+            "minimum" | "maximum" => {
+                let (plain, zeros) =
+                    if name == "minimum" { ("minnum", Or) } else { ("maxnum", And) };
+                let tie = emit.cast(BitCast, emit.op(zeros, emit.bits(a), emit.bits(b)), ty);
+                let number = emit.select(emit.fcmp(OEQ, a, b), tie, self.call(plain, &[a, b]));
+                emit.select(self.is_either_nan(a, b), emit.float(ty, f64::NAN), number)
+            }
+            "is.fpclass" => self.is_in_class(a, b.as_constant_int()?),
+            _ => return None,
+        })
+    }
+
+    /// Calls an intrinsic that is overloaded on its first operand.
+    pub fn call(&self, name: &str, operands: &[Value<'ctx>]) -> Value<'ctx> {
+        let overload = basic(operands[0]).get_type();
+        self.emit.call(self.module.intrinsic(&format!("llvm.{name}"), &[overload]), operands)
+    }
+
+    /// The back end would write an instruction that only OpenCL has.
+    pub fn is_either_nan(&self, a: Value<'ctx>, b: Value<'ctx>) -> Value<'ctx> {
+        let emit = &self.emit;
+        let is_nan = |x: Value<'ctx>| match x.ty().float_width() {
+            Some(16) => self.is_in_class(x, 0b11),
+            _ => Primitive::IsNan.call(self.module, emit, emit.int_type(1), &[x]),
+        };
+        emit.op(Or, is_nan(a), is_nan(b))
+    }
+
+    fn saturate(&self, operation: &str, a: Value<'ctx>, b: Value<'ctx>) -> Value<'ctx> {
+        let emit = &self.emit;
+        let [result, overflows] = overflow::checked(emit, operation, a, b);
+        let all = emit.int(a.ty(), u64::MAX);
+        let end = match operation {
+            "uadd" => all,
+            "usub" => a.ty().null(),
+            _ => {
+                let most = emit.op_by(LShr, all, 1);
+                emit.select(emit.icmp_by(SLT, a, 0), emit.op(Xor, most, all), most)
+            }
+        };
+        emit.select(overflows, end, result)
+    }
+
+    fn funnel_shift(
+        &self,
+        is_left: bool,
+        high: Value<'ctx>,
+        low: Value<'ctx>,
+        by: Value<'ctx>,
+    ) -> Value<'ctx> {
+        let (emit, ty) = (&self.emit, high.ty());
+        let width = u64::from(ty.int_width().expect("it is an integer"));
+        let by = emit.op_by(URem, by, width);
+        // In two steps, because a shift by the whole width is undefined.
+        let rest = emit.op(Sub, emit.int(ty, width - 1), by);
+        let (high, low) = match is_left {
+            true => (emit.op(Shl, high, by), emit.op(LShr, emit.op_by(LShr, low, 1), rest)),
+            false => (emit.op(Shl, emit.op_by(Shl, high, 1), rest), emit.op(LShr, low, by)),
+        };
+        emit.op(Or, high, low)
+    }
+
+    /// Vulkan counts and reverses the bits of 32-bit integers only.
+    fn by_words(&self, name: &str, a: Value<'ctx>) -> Value<'ctx> {
+        let (emit, width) = (&self.emit, a.ty().int_width().expect("it is an integer"));
+        let total = width.next_multiple_of(32);
+        let (wide, spare) = (emit.resize(a, total), u64::from(total - width));
+        // A set bit above the number ends the count of its trailing zeros.
+        let wide =
+            if name == "cttz" && spare > 0 { emit.op_by(Or, wide, 1 << width) } else { wide };
+        let find =
+            |bit: Primitive, word: Value<'ctx>| bit.call(self.module, emit, word.ty(), &[word]);
+        let on_word = |low| {
+            let word = emit.resize(emit.op_by(LShr, wide, low), 32);
+            match name {
+                "ctlz" => emit.op(Sub, emit.word(31), find(Primitive::HighestBit, word)),
+                "cttz" => emit.select(
+                    emit.icmp_by(EQ, word, 0),
+                    emit.word(32),
+                    find(Primitive::LowestBit, word),
+                ),
+                _ => self.call(name, &[word]),
+            }
+        };
+        let chain = |first, second| {
+            emit.select(emit.icmp_by(EQ, first, 32), emit.op_by(Add, second, 32), first)
+        };
+        let result = match (name, total) {
+            (_, 32) => on_word(0),
+            ("ctpop", _) => emit.op(Add, on_word(0), on_word(32)),
+            ("ctlz", _) => chain(on_word(32), on_word(0)),
+            ("cttz", _) => chain(on_word(0), on_word(32)),
+            _ => emit.op(
+                Or,
+                emit.op_by(Shl, emit.resize(on_word(0), 64), 32),
+                emit.resize(on_word(32), 64),
+            ),
+        };
+        let result = match name {
+            "ctlz" => emit.op_by(Sub, result, spare),
+            "bitreverse" => emit.op_by(LShr, result, spare),
+            _ => result,
+        };
+        emit.resize(result, width)
+    }
+
+    fn truncate(&self, a: Value<'ctx>) -> Value<'ctx> {
+        self.copy_sign(self.call("floor", &[self.call("fabs", &[a])]), a)
+    }
+
+    fn copy_sign(&self, size: Value<'ctx>, sign: Value<'ctx>) -> Value<'ctx> {
+        let (emit, top) =
+            (&self.emit, 1u64 << (size.ty().scalar_bits().expect("it is a number") - 1));
+        let bits = emit.op(
+            Or,
+            emit.op_by(And, emit.bits(size), !top),
+            emit.op_by(And, emit.bits(sign), top),
+        );
+        emit.cast(BitCast, bits, size.ty())
+    }
+
+    /// `classes` has a bit for each of LLVM's ten classes of floating-point values.
+    fn is_in_class(&self, a: Value<'ctx>, classes: u64) -> Value<'ctx> {
+        let (emit, width) = (&self.emit, a.ty().scalar_bits().expect("it is a number"));
+        let fraction_bits = match width {
+            16 => 10,
+            32 => 23,
+            _ => 52,
+        };
+        let (top, normal) = (1u64 << (width - 1), 1u64 << fraction_bits);
+        let infinity = top - normal;
+        let bits = emit.bits(a);
+        let size = emit.op_by(And, bits, !top);
+        // Each class is a range of bit patterns: the NaNs, the negative ones, the positive ones.
+        let sizes = [(0, 1), (1, normal), (normal, infinity), (infinity, infinity + 1)];
+        let nans =
+            [(size, infinity + 1, infinity + normal / 2), (size, infinity + normal / 2, top)];
+        let negative = sizes.into_iter().rev().map(|(low, end)| (bits, top + low, top + end));
+        let ranges =
+            nans.into_iter().chain(negative).chain(sizes.map(|(low, end)| (bits, low, end)));
+        let tests = (0..).zip(ranges).filter(|(class, _)| classes >> class & 1 == 1).map(
+            |(_, (x, low, end))| {
+                emit.icmp(UGE, emit.int(x.ty(), end - low - 1), emit.op_by(Sub, x, low))
+            },
+        );
+        tests.reduce(|a, b| emit.op(Or, a, b)).unwrap_or(emit.int_type(1).null())
+    }
+}
