@@ -104,6 +104,10 @@ impl Primitive {
         let (_, name) =
             PRIMITIVES.iter().find(|(known, _)| *known == self).expect("all are listed");
         let mut symbol = format!("vulkan.{name}");
+        // An atomic store has as many numbers as an atomic load with its result.
+        if self == Self::Atomic && result.is_void() {
+            symbol += ".void";
+        }
         for (lane, count) in [result].iter().chain(&types).map(|ty| ty.lanes()) {
             let kind = if lane.int_width().is_some() { 'i' } else { 'f' };
             match (lane.scalar_bits(), count) {

@@ -128,14 +128,33 @@ fn dispatch<'ctx>(
         dispatch(access, ends[0], low, address, data)?,
         dispatch(access, ends[1], high, address, data)?,
     ];
-    let Some(ty) = ty.as_basic() else {
+    let [Some(low), Some(high)] = results else {
         return Ok(None);
     };
-    let phi = Emit::before(place).builder.build_phi(ty, "")?;
-    for (result, end) in results.into_iter().flatten().zip(ends) {
+    merge([low, high], ends, place).map(Some)
+}
+
+/// Joins the results of two branches before `place`. Vectors have been split already, and must not
+/// come back as phis, so each number gets its own.
+fn merge<'ctx>(
+    results: [Value<'ctx>; 2],
+    ends: [InstructionValue<'ctx>; 2],
+    place: InstructionValue<'ctx>,
+) -> Result<Value<'ctx>> {
+    let ty = results[0].ty();
+    if ty.scalar_bits().is_none() {
+        let [low, high] = [0, 1].map(|side| Emit::before(ends[side]).parts(results[side]));
+        let parts = low.into_iter().zip(high).map(|(low, high)| merge([low, high], ends, place));
+        let parts = parts.collect::<Result<Vec<_>>>()?;
+        return Ok(Emit::before(place).join(ty, &parts));
+    }
+    let first = place.get_parent().and_then(|block| block.get_first_instruction());
+    let emit = Emit::before(first.expect("the block holds `place`"));
+    let phi = emit.builder.build_phi(basic(results[0]).get_type(), "")?;
+    for (result, end) in results.into_iter().zip(ends) {
         phi.add_incoming(&[(&basic(result), end.get_parent().expect("it is in a block"))]);
     }
-    Ok(Some(Value::of(phi)))
+    Ok(Value::of(phi))
 }
 
 /// One access of one object.
