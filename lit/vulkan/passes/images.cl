@@ -15,6 +15,13 @@ kernel void plain(read_only image2d_t image, float2 at, global float4 *out) {
   *out = read_imagef(image, edge, at);
 }
 
+// CHECK-LABEL: @names_a_texel(
+// CHECK: sitofp
+// CHECK-NEXT: fadd float {{.*}}, 5.0
+kernel void names_a_texel(read_only image1d_t image, int at, global float4 *out) {
+  *out = read_imagef(image, CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR, at);
+}
+
 // CHECK-LABEL: @layered(
 // CHECK: @vulkan.size.v3i32
 // CHECK-COUNT-2: fdiv

@@ -71,5 +71,5 @@ BUILTIN float __ocl_sqrt(float x) {
   float high = as_float(as_uint(root) & ~0xfff), low = root - high;
   float rest = scaled - high * high - 2 * high * low - low * low;
   root = (root + rest * (0.5f * inverse)) * (is_tiny ? 0x1p-32f : 2);
-  return x < 0 ? NAN : scaled == 0 || x == INFINITY ? x : root;
+  return x < 0 ? NAN : scaled == 0 || x == INFINITY ? scaled : root;
 }

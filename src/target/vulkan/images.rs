@@ -20,7 +20,7 @@ use super::slots::{self, Fact, Slot};
 use crate::analysis::access::{Operation, SamplerRef};
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, ModuleExt, Type, Value};
-use crate::opencl::{Addressing, Builtin, Filter, ImageType, Query, Sampler, Texel};
+use crate::opencl::{Addressing, Builtin, Coordinate, Filter, ImageType, Query, Sampler, Texel};
 use crate::transform::emit::{Emit, basic};
 use crate::transform::texel::Lowering;
 
@@ -110,7 +110,11 @@ impl<'ctx> Speller<'_, 'ctx> {
         let (emit, operation) = (&self.emit, &self.lowering.operation);
         let (sampler, mut position) = match (operation.sampler, bound_literal(operation)) {
             (Some(SamplerRef::Argument(index)), _) => {
-                let coordinate = rescale::coordinate(operation, Settings::Slot(index), &self)?;
+                let settings = match self.has_integer_coordinate() {
+                    true => Settings::Known(Filter::Nearest),
+                    false => Settings::Slot(index),
+                };
+                let coordinate = rescale::coordinate(operation, settings, &self)?;
                 (self.resources.sampler(index), emit.parts(Value::of(coordinate)))
             }
             (Some(SamplerRef::Literal(asked)), Some(bound)) => {
@@ -128,14 +132,20 @@ impl<'ctx> Speller<'_, 'ctx> {
         self.finish_read(channels)
     }
 
+    /// It then names a texel, even if the kernel breaks OpenCL's rule and asks for filtering.
+    fn has_integer_coordinate(&self) -> bool {
+        matches!(self.lowering.operation.builtin, Builtin::Read { coordinate: Coordinate::Int, .. })
+    }
+
     fn literal_position(&self, asked: Sampler, bound: Sampler) -> Result<Vec<Value<'ctx>>> {
         let (emit, operation) = (&self.emit, &self.lowering.operation);
+        let filter = if self.has_integer_coordinate() { Filter::Nearest } else { asked.filter };
         if asked != bound {
-            let scaled = rescale::coordinate(operation, Settings::Known(asked.filter), self)?;
+            let scaled = rescale::coordinate(operation, Settings::Known(filter), self)?;
             return Ok(emit.parts(Value::of(scaled)));
         }
         // Hardware rounds a coordinate to a few fractional bits, which can reach the next texel.
-        let wants_centre = !asked.normalized && asked.filter == Filter::Nearest;
+        let wants_centre = !asked.normalized && filter == Filter::Nearest;
         let axis = |axis: BasicValueEnum<'ctx>| {
             let float = Value::of(self.lowering.to_float(axis)?);
             let half = emit.float(float.ty(), 0.5);
