@@ -118,7 +118,7 @@ fn darktable_does_real_work() {
             let (Data::Buffer(bytes) | Data::Image(Image { bytes, .. })) = result else {
                 return false;
             };
-            let mostly_numbers = bytes.chunks(4).filter(is_nan).count() < bytes.len() / 40;
+            let mostly_numbers = bytes.chunks_exact(4).filter(is_nan).count() < bytes.len() / 40;
             *result != case.launch.arguments[*index] && mostly_numbers
         })
     });
