@@ -1,10 +1,12 @@
 //! The state that the passes of one pipeline share.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
+use inkwell::values::FunctionValue;
 use ocl_reflection::Reflection;
 
+use crate::analysis::calls::with_callees;
 use crate::analysis::kernel::{self, Kernel};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::FunctionExt;
@@ -65,6 +67,22 @@ impl<'a> Session<'a> {
         let mut seen = HashSet::new();
         self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
         Error::unless_empty(std::mem::take(&mut self.diagnostics))
+    }
+
+    /// Does `work` once on each function that a kernel reaches. For each kernel on whose functions
+    /// it succeeded, returns the name and their results.
+    pub fn for_each_function<'ctx, T: Clone>(
+        &mut self,
+        module: &Module<'ctx>,
+        mut work: impl FnMut(&Kernel<'ctx>, FunctionValue<'ctx>) -> Result<T>,
+    ) -> HashMap<String, Vec<T>> {
+        let mut done: HashMap<_, Result<T>> = HashMap::new();
+        HashMap::from_iter(self.for_each_kernel(module, |kernel| {
+            let results = with_callees(kernel.function).into_iter().map(|function| {
+                done.entry(function).or_insert_with(|| work(kernel, function)).clone()
+            });
+            Ok((kernel.name.clone(), results.collect::<Result<_>>()?))
+        }))
     }
 
     pub fn has_failed(&self) -> bool {

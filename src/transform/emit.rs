@@ -31,6 +31,12 @@ fn built<'ctx>(result: Result<impl AnyValue<'ctx>, BuilderError>) -> Value<'ctx>
     Value::of(result.expect("the builder is positioned and the types fit"))
 }
 
+fn aligned(access: Value, alignment: u32) -> Value {
+    let instruction = access.as_instruction().expect("it is a load or a stack slot");
+    instruction.set_alignment(alignment).expect("it is a power of two");
+    access
+}
+
 impl<'ctx> Emit<'ctx> {
     pub fn before(instruction: InstructionValue<'ctx>) -> Self {
         Self { builder: Builder::before(instruction), context: instruction.value().ty().context() }
@@ -118,6 +124,16 @@ impl<'ctx> Emit<'ctx> {
 
     pub fn call(&self, function: FunctionValue<'ctx>, arguments: &[Value<'ctx>]) -> Value<'ctx> {
         self.builder.call(function, arguments)
+    }
+
+    pub fn load(&self, ty: Type<'ctx>, pointer: Value<'ctx>, alignment: u32) -> Value<'ctx> {
+        let load =
+            built(self.builder.build_load(basic_type(ty), basic(pointer).into_pointer_value(), ""));
+        aligned(load, alignment)
+    }
+
+    pub fn stack_slot(&self, ty: Type<'ctx>, alignment: u32) -> Value<'ctx> {
+        aligned(built(self.builder.build_alloca(basic_type(ty), "")), alignment)
     }
 
     /// The lanes of a vector, or the members of a struct or an array. A scalar is its only part.

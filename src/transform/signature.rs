@@ -4,7 +4,7 @@ use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 
 use crate::analysis::dialect::ARGUMENT_LISTS;
-use crate::analysis::kernel::{KERNEL_LIST, Kernel, Listing};
+use crate::analysis::kernel::{KERNEL_LIST, Kernel, Kind, Listing};
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, Metadata, ModuleExt, Type, Value};
 
@@ -18,6 +18,16 @@ pub enum Parameter<'ctx> {
     Hidden { argument: usize, ty: Type<'ctx>, name: String, type_name: &'static str },
     /// A new parameter that belongs to no argument.
     Launch { ty: Type<'ctx>, name: String, type_name: &'static str },
+}
+
+/// Refuses a kernel that is called, or whose parameters a lowering has changed already.
+pub fn check_fresh(kernel: &Kernel) -> Result<()> {
+    let is_lowered = kernel.arguments.iter().any(|argument| argument.kind == Kind::Hidden);
+    if kernel.function.call_sites().is_empty() && !is_lowered {
+        return Ok(());
+    }
+    let error = kernel.error("it is called, or was lowered before");
+    Err(error.help("run the whole pipeline with --target, on a module from clang").into())
 }
 
 /// Replaces the kernel's function, which must not be called. `adapt` gets the new parameters; by

@@ -204,14 +204,7 @@ fn shared_memory<'ctx>(
 
 /// The kernel must not be called, and a handle that changes may only be used by built-ins.
 fn check_replaceable(kernel: &Kernel, parameters: &[Parameter]) -> Result<()> {
-    if !kernel.function.call_sites().is_empty()
-        || kernel.arguments.iter().any(|argument| argument.kind == Kind::Hidden)
-    {
-        let error = kernel.error("it is called, or was lowered before");
-        return Err(error
-            .help("run the whole pipeline with --target, on a module from clang")
-            .into());
-    }
+    signature::check_fresh(kernel)?;
     let is_kept = |index| {
         parameters.iter().any(|p| matches!(p, Parameter::Keep { argument } if *argument == index))
     };

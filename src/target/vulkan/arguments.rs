@@ -12,7 +12,7 @@ use std::collections::{HashMap, HashSet};
 use inkwell::AtomicOrdering;
 use inkwell::IntPredicate::NE;
 use inkwell::module::Module;
-use inkwell::values::{BasicValue, InstructionOpcode::*, InstructionValue};
+use inkwell::values::{InstructionOpcode::*, InstructionValue};
 use ocl_reflection::{ArgumentKind, Content, Location, Reflection};
 
 use super::dialect::{self, Primitive};
@@ -72,14 +72,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
 }
 
 fn check(kernel: &Kernel) -> Result<()> {
-    if !kernel.function.call_sites().is_empty()
-        || kernel.arguments.iter().any(|argument| argument.kind == Kind::Hidden)
-    {
-        let error = kernel.error("it is called, or was lowered before");
-        return Err(error
-            .help("run the whole pipeline with --target, on a module from clang")
-            .into());
-    }
+    signature::check_fresh(kernel)?;
     Error::unless_empty(unresolved::errors(kernel, |symbol| {
         symbol == SAMPLER_INITIALIZER
             || Primitive::named(symbol).is_some()
@@ -137,21 +130,23 @@ fn fetch<'ctx>(
         (ArgumentKind::Value { size }, location) => {
             let bytes = resources.bytes(entry, location);
             let is_in_buffer = matches!(location, Location::ValueBuffer { .. });
-            let passed = kernel.passed_type(argument).as_basic().expect("it has a size");
-            let source = basic(bytes).into_pointer_value();
+            let passed = kernel.passed_type(argument);
             if ty.address_space().is_none() {
-                let value = entry.builder.build_load(passed, source, &argument.name)?;
-                value.as_instruction_value().map(|load| load.set_alignment(4));
-                Value::of(value)
+                entry.load(passed, bytes, 4)
             } else if is_in_buffer && is_only_read(argument.value) {
                 cast(bytes)
             } else {
                 // Push constants cannot be written, or indexed differently by each work-item.
-                let copy = entry.builder.build_alloca(passed, &argument.name)?;
-                copy.as_instruction().map(|slot| slot.set_alignment(128));
-                let size = basic(entry.word(size)).into_int_value();
-                entry.builder.build_memcpy(copy, 4, source, 4, size)?;
-                cast(Value::of(copy))
+                let copy = entry.stack_slot(passed, 128);
+                let [to, from] = [copy, bytes].map(|pointer| basic(pointer).into_pointer_value());
+                entry.builder.build_memcpy(
+                    to,
+                    4,
+                    from,
+                    4,
+                    basic(entry.word(size)).into_int_value(),
+                )?;
+                cast(copy)
             }
         }
         // Only dead selects and casts still use a handle.

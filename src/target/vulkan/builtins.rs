@@ -10,6 +10,8 @@
 //! Vulkan's own maths is too rough for OpenCL, so a maths intrinsic stays only if it is `afn`, as
 //! `native_*` is. The others become calls of the libraries.
 
+use std::collections::HashSet;
+
 use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode::FRem};
 
@@ -54,7 +56,7 @@ pub fn link(module: &Module, session: &mut Session) -> Result<()> {
 pub fn link_own(module: &Module) -> Result<()> {
     link::own_library(module, if is_64_bit(&module.triple()) { LIBRARY_64 } else { LIBRARY_32 })?;
     link::set_cpu(module, "");
-    let kernels = std::collections::HashSet::<_>::from_iter(kernel::functions(module));
+    let kernels = HashSet::<_>::from_iter(kernel::functions(module));
     module
         .get_functions()
         .filter(|function| !kernels.contains(function))

@@ -9,7 +9,9 @@ use inkwell::values::{CallSiteValue, FunctionValue, InstructionOpcode::*, Instru
 
 use super::{BACKEND, builtins, dialect};
 use crate::diagnostic::Result;
-use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
+use crate::llvm::{
+    BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value, attribute_kind,
+};
 use crate::session::Session;
 use crate::transform::emit::Emit;
 use crate::transform::inline::inline_everywhere;
@@ -46,10 +48,8 @@ fn call_loop<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>, name: &s
     let mut alignment = 4;
     let operand = |(index, value): (u32, Value<'ctx>)| match value.ty().address_space() {
         Some(_) => {
-            let align = site.get_enum_attribute(
-                AttributeLoc::Param(index),
-                crate::llvm::attribute_kind("align"),
-            );
+            let align =
+                site.get_enum_attribute(AttributeLoc::Param(index), attribute_kind("align"));
             alignment = alignment.min(align.map_or(1, |align| align.get_enum_value()));
             emit.builder.cast_handle(value, generic).expect("both are pointers")
         }

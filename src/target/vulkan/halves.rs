@@ -8,6 +8,8 @@
 //!
 //! Each operation gets a `bitcast` on either side, and those then cancel in pairs.
 
+use std::collections::HashMap;
+
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
@@ -83,7 +85,7 @@ fn lower<'ctx>(module: &Module<'ctx>, old: InstructionValue<'ctx>) -> Result<()>
 fn lower_phi(old: InstructionValue) -> Result<()> {
     let emit = Emit::before(old);
     let phi = emit.builder.build_phi(emit.context.i16_type(), "")?;
-    let mut inputs = std::collections::HashMap::new();
+    let mut inputs = HashMap::new();
     for (half, block) in old.incoming() {
         // A block that comes twice must bring the same value.
         let bits =

@@ -76,13 +76,15 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     module.strip_debug_info();
     let mut list = List { module, numbers: HashMap::new(), entries: Vec::new() };
     for function in module.definitions() {
-        let code = function.instructions();
-        code.iter().try_for_each(|&instruction| {
-            list.hide(instruction).ok_or_else(|| {
-                Diagnostic::new(format!("`{}` is not lowered for Vulkan", instruction.value()))
+        for instruction in function.instructions() {
+            if list.hide(instruction).is_none() {
+                let error =
+                    Diagnostic::new(format!("`{}` is not lowered for Vulkan", instruction.value()));
+                return Err(error
                     .help("use --target=vulkan, which runs the passes that come first")
-            })
-        })?;
+                    .into());
+            }
+        }
         // The addresses of erased stack slots may be used again.
         list.numbers.retain(|variable, _| variable.is_constant());
         function.simplify("instsimplify,dce");

@@ -97,8 +97,7 @@ impl<'a, 'ctx> Resources<'a, 'ctx> {
         let bindings = &self.kernel.arguments[slot.argument].bindings;
         let binding = bindings.iter().find(|binding| binding.content == layout::content(slot.fact));
         let at = self.bytes(emit, binding.expect("the layout has every fact in use").location);
-        let (int, at) = (emit.context.i32_type(), basic(at).into_pointer_value());
-        Value::of(emit.builder.build_load(int, at, "").expect("it is positioned"))
+        emit.load(emit.int_type(32), at, 4)
     }
 
     /// An image's type says what its channels are, so one image may need several variables.

@@ -14,7 +14,7 @@ use inkwell::values::InstructionValue;
 use super::BACKEND;
 use super::fields::{Fields, is_numeric};
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type};
 use crate::session::Session;
 use crate::transform::emit;
 
@@ -23,24 +23,29 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
     let data = module.target_data();
     for function in module.definitions() {
         for instruction in function.instructions() {
-            let ty = instruction.value().ty();
-            if let Some(name) = instruction.intrinsic() {
-                name.strip_prefix("vector.reduce.").map(|name| reduce(module, instruction, name));
-            } else if instruction.get_opcode() == BitCast && is_numeric(ty) {
-                let source = instruction.operand(0);
-                if source.ty().lanes().1 != ty.lanes().1
-                    || source.ty().scalar_bits().is_some() != ty.scalar_bits().is_some()
-                {
-                    emit::replace(instruction, |emit| {
-                        let fields = Fields { emit, data: &data };
-                        fields.assemble(&fields.split(source, 0), ty, 0)
-                    });
-                }
+            let name = instruction.intrinsic().unwrap_or_default();
+            if let Some(operation) = name.strip_prefix("vector.reduce.") {
+                reduce(module, instruction, operation);
+            } else if instruction.get_opcode() == BitCast && regroups_bits(instruction) {
+                emit::replace(instruction, |emit| {
+                    let fields = Fields { emit, data: &data };
+                    fields.assemble(
+                        &fields.split(instruction.operand(0), 0),
+                        instruction.value().ty(),
+                        0,
+                    )
+                });
             }
         }
         function.simplify("scalarizer");
     }
     Ok(())
+}
+
+/// Whether a cast is other than lane by lane.
+fn regroups_bits(cast: InstructionValue) -> bool {
+    let shape = |ty: Type| (ty.lanes().1, ty.scalar_bits().is_some());
+    is_numeric(cast.value().ty()) && shape(cast.operand(0).ty()) != shape(cast.value().ty())
 }
 
 fn reduce<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>, name: &str) {

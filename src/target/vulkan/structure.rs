@@ -10,7 +10,6 @@ use inkwell::module::Module;
 use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode::*};
 
 use super::BACKEND;
-use crate::analysis::calls::with_callees;
 use crate::analysis::flow::{reverse_post_order, terminator};
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
@@ -19,16 +18,7 @@ use crate::session::Session;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
-    let mut done = HashSet::new();
-    session.for_each_kernel(module, |kernel| {
-        for function in with_callees(kernel.function) {
-            if !done.contains(&function) {
-                structurize(kernel, function)?;
-                done.insert(function);
-            }
-        }
-        Ok(())
-    });
+    session.for_each_function(module, structurize);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! `vulkan-verify`: refuses what is not in the [dialect](super::dialect), and adds to the
 //! reflection the optional features that each kernel needs.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
@@ -10,7 +10,6 @@ use inkwell::values::{FunctionValue, InstructionValue};
 use super::builtins::NATIVE;
 use super::dialect::{self, Primitive, is_plain};
 use super::{BACKEND, placeholders};
-use crate::analysis::calls::with_callees;
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, Type, Value, VariableExt};
@@ -46,20 +45,11 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     if placeholders::are_inserted(module) {
         return Ok(());
     }
-    let mut known = HashMap::new();
-    let features: HashMap<_, _> = HashMap::from_iter(session.for_each_kernel(module, |kernel| {
-        let mut all = Features::new();
-        for function in with_callees(kernel.function) {
-            if !known.contains_key(&function) {
-                known.insert(function, check(kernel, function)?);
-            }
-            all.extend(&known[&function]);
-        }
-        Ok((kernel.name.clone(), all))
-    }));
+    let features = session.for_each_function(module, check);
     reflection.kernels.retain(|kernel| features.contains_key(&kernel.name));
     for kernel in &mut reflection.kernels {
-        kernel.features = features[&kernel.name].iter().map(|&name| name.to_owned()).collect();
+        let all = Features::from_iter(features[&kernel.name].iter().flatten().copied());
+        kernel.features = all.into_iter().map(str::to_owned).collect();
     }
     dialect::set_reflection(module, session, reflection);
     Ok(())

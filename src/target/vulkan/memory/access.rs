@@ -41,10 +41,8 @@ pub fn move_as_integer(access: InstructionValue, data: &TargetData) -> Result<()
     match access.get_opcode() {
         Store => access.replace_operand(0, emit.cast(PtrToInt, access.operand(0), int)),
         Load => {
-            let load =
-                emit.builder.build_load(int.as_basic().expect("it is an integer"), pointer, "")?;
-            load.as_instruction_value().map(|load| load.set_alignment(access.get_alignment()?));
-            access.replace_with(emit.cast(IntToPtr, Value::of(load), ty));
+            let load = emit.load(int, Value::of(pointer), access.get_alignment().unwrap_or(1));
+            access.replace_with(emit.cast(IntToPtr, load, ty));
         }
         _ if ty.float_width().is_some() => {
             let new = basic(emit.bits(access.operand(1))).into_int_value();

@@ -15,15 +15,12 @@ mod access;
 mod objects;
 mod pointers;
 
-use std::collections::HashMap;
-
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 
 use self::objects::Arrays;
 use self::pointers::Pointers;
 use super::{BACKEND, dialect};
-use crate::analysis::calls::with_callees;
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, ModuleExt, expand_constant_expressions};
@@ -32,19 +29,12 @@ use crate::session::Session;
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
     let mut reflection = dialect::reflection(module)?;
-    let (mut arrays, mut done) = (Arrays::new(module), HashMap::new());
-    let limits: HashMap<_, _> = HashMap::from_iter(session.for_each_kernel(module, |kernel| {
-        for function in with_callees(kernel.function) {
-            let lowered = done
-                .entry(function)
-                .or_insert_with(|| lower(module, &mut arrays, kernel, function));
-            lowered.clone()?;
-        }
-        Ok((kernel.name.clone(), done[&kernel.function].clone()?))
-    }));
+    let mut arrays = Arrays::new(module);
+    let limits = session
+        .for_each_function(module, |kernel, function| lower(module, &mut arrays, kernel, function));
     for kernel in &mut reflection.kernels {
-        kernel.max_buffer_bytes =
-            kernel.max_buffer_bytes.or(limits.get(&kernel.name).copied().flatten());
+        let limits = limits.get(&kernel.name).into_iter().flatten().flatten();
+        kernel.max_buffer_bytes = limits.copied().chain(kernel.max_buffer_bytes).min();
     }
     dialect::set_reflection(module, session, reflection);
     Ok(())

@@ -10,7 +10,7 @@ use inkwell::IntPredicate::{EQ, NE, SGE, SGT, SLE, SLT, UGE, UGT, ULE, ULT};
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{BasicValue, FunctionValue, InstructionValue};
 
-use super::objects::{Arrays, Object};
+use super::objects::{Arrays, Object, Refusal};
 use crate::analysis::flow::reverse_post_order;
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
@@ -71,7 +71,7 @@ impl<'ctx> Pointers<'ctx> {
         &mut self,
         arrays: &mut Arrays<'_, 'ctx>,
         pointer: Value<'ctx>,
-    ) -> Result<(), super::objects::Refusal> {
+    ) -> Result<(), Refusal> {
         if self.candidates.contains_key(&pointer) {
             return Ok(());
         }
