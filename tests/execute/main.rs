@@ -10,6 +10,7 @@ mod cases;
 mod device_suite;
 mod jit;
 mod model;
+mod random;
 #[path = "../support/mod.rs"]
 mod support;
 mod vulkan;

@@ -5,6 +5,7 @@ pub mod maths;
 pub mod matrix;
 pub mod orders;
 pub mod piglit;
+pub mod random;
 mod recipe;
 pub mod samplers;
 pub mod shapes;

@@ -1,0 +1,180 @@
+//! Compares every target with PoCL on random kernels. `docs/fuzzing.md` says how to run more.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use ocl_opt::{Level, Target};
+use ocl_run::suite;
+
+use crate::cases::{Group, random};
+use crate::support::{ocl_run, with_lavapipe, with_pocl};
+use crate::{Compiled, MODELLED, failures};
+
+const TARGETS: [Target; 5] =
+    [Target::Vulkan, Target::Spirv, Target::Cuda, Target::Nvcl, Target::R600];
+/// Kernels share a program, because starting a compiler takes longer than one of them.
+const BATCH: usize = 5;
+/// lavapipe would spend most of the test's time on optimising code that runs once.
+const QUICK: [(&str, &str); 2] = [("GALLIVM_PERF", "nopt"), ("LP_NATIVE_VECTOR_WIDTH", "128")];
+/// With its usual way to form work-groups, PoCL gets wrong results from some of this SPIR-V.
+const SOUND: [(&str, &str); 1] = [("POCL_WORK_GROUP_METHOD", "cbs")];
+
+/// How many runs ended each way, and a line for each that failed.
+#[derive(Default)]
+struct Tally {
+    counts: BTreeMap<String, usize>,
+    failures: Vec<String>,
+}
+
+#[test]
+fn all_targets_agree_with_pocl() {
+    let seeds = std::env::var("OCL_OPT_SEEDS").unwrap_or("0..5".into());
+    let (first, end) = seeds.split_once("..").expect("OCL_OPT_SEEDS is FIRST..END");
+    let seeds = Vec::from_iter(first.parse::<u32>().unwrap()..end.parse().unwrap());
+    let only = std::env::var("OCL_OPT_TARGETS").ok();
+    let mut tally = Tally::default();
+    for seeds in seeds.chunks(BATCH) {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random/{}", seeds[0]));
+        let _ = fs::remove_dir_all(&folder);
+        fs::create_dir_all(&folder).unwrap();
+        let mut group = random::group(&folder, seeds);
+        let all = group.cases.clone();
+        suite::write(&folder, &all).unwrap();
+        for target in TARGETS {
+            if only.as_ref().is_some_and(|only| !only.contains(target.name())) {
+                continue;
+            }
+            for level in [Level::O0, Level::O2] {
+                group.cases = all.clone();
+                tally.check(&mut group, target, level);
+            }
+        }
+    }
+    tally.counts.iter().for_each(|(outcome, count)| println!("{outcome}: {count}"));
+    assert_eq!(tally.failures, [""; 0]);
+    assert!(!tally.counts.is_empty());
+}
+
+impl Tally {
+    fn count(&mut self, target: Target, outcome: &str, count: usize) {
+        *self.counts.entry(format!("{target}: {outcome}")).or_default() += count;
+    }
+
+    fn fail(&mut self, target: Target, level: Level, fault: &str) {
+        self.failures.push(format!("{target} -{level:?}: {fault}"));
+        println!("{}", self.failures.last().unwrap());
+    }
+
+    fn check(&mut self, group: &mut Group, target: Target, level: Level) {
+        let Some(compiled) = self.compile_accepted(group, target, level) else {
+            return;
+        };
+        let folder = group.source.with_file_name(format!("{target}-{level:?}"));
+        if target == Target::Spirv {
+            group.cases.iter_mut().for_each(|case| random::ungroup(&mut case.launch));
+        }
+        let faults = match target {
+            Target::Vulkan => run(
+                with_lavapipe(ocl_run()).envs(QUICK).arg("--validate"),
+                &folder,
+                group,
+                target,
+                compiled,
+            ),
+            Target::Spirv => {
+                run(with_pocl(ocl_run()).envs(SOUND), &folder, group, target, compiled)
+            }
+            Target::R600 => {
+                // The model gives R600's 32-bit pointers the host's size.
+                let before = group.cases.len();
+                group.cases.retain(|case| {
+                    !random::stores_pointers(case.launch.kernel[1..].parse().unwrap())
+                });
+                self.count(target, "only compiled", before - group.cases.len());
+                failures(group, &compiled)
+            }
+            _ => failures(group, &compiled),
+        };
+        self.count(target, "ran", group.cases.len());
+        faults.iter().for_each(|fault| self.fail(target, level, fault));
+    }
+
+    /// Takes the kernels that are refused out of the group. Only R600 may refuse any.
+    fn compile_accepted(
+        &mut self,
+        group: &mut Group,
+        target: Target,
+        level: Level,
+    ) -> Option<Compiled> {
+        while !group.cases.is_empty() {
+            let errors = match compile(group, target, level) {
+                Ok(compiled) => return Some(compiled),
+                Err(errors) => errors,
+            };
+            let before = group.cases.len();
+            for case in std::mem::take(&mut group.cases) {
+                let start = format!("error: kernel '{}': ", case.launch.kernel);
+                match errors.lines().find_map(|line| line.strip_prefix(&start)) {
+                    None => group.cases.push(case),
+                    Some(reason) if target == Target::R600 => {
+                        let reason = reason.split(' ').filter(|word| word.parse::<u32>().is_err());
+                        let reason = Vec::from_iter(reason).join(" ");
+                        self.count(target, &format!("refused, {reason}"), 1);
+                    }
+                    Some(reason) => self.fail(target, level, &format!("{}: {reason}", case.name)),
+                }
+            }
+            if group.cases.len() == before {
+                self.fail(target, level, &format!("{}: {errors}", group.source.display()));
+                break;
+            }
+        }
+        None
+    }
+}
+
+/// SPIR-V, or IR for a model. It runs the program, so that a long run outlives a crash.
+fn compile(group: &Group, target: Target, level: Level) -> Result<Compiled, String> {
+    let ocl_opt = |arguments: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ocl-opt"));
+        command.current_dir(group.source.parent().unwrap()).arg(format!("--target={target}"));
+        let output = command.args(arguments).output().unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr).into_owned();
+        output.status.success().then_some(()).ok_or(errors)
+    };
+    let kernels = Vec::from_iter(group.kernels().iter().map(|name| format!("--kernel={name}")));
+    let (level, format) =
+        (format!("-{level:?}"), if MODELLED.contains(&target) { "-S" } else { "--emit=obj" });
+    let mut arguments =
+        vec!["random.cl", "-w", &level, format, "-o", "code", "--reflect=code.json"];
+    arguments.extend(kernels.iter().map(String::as_str));
+    arguments.extend((target == Target::Spirv).then_some("-DONE_ENTRY"));
+    ocl_opt(&arguments)?;
+    // The model does not need the back end. R600's has run already.
+    if target == Target::Cuda {
+        ocl_opt(&["code", "--emit=asm"])?;
+    }
+    let read = |name| fs::read(group.source.with_file_name(name)).unwrap();
+    Ok(Compiled { code: read("code"), json: String::from_utf8(read("code.json")).unwrap() })
+}
+
+/// Leaves a suite in `folder`, and returns the report if any of its cases does not pass.
+fn run(
+    ocl_run: &mut Command,
+    folder: &Path,
+    group: &Group,
+    target: Target,
+    compiled: Compiled,
+) -> Vec<String> {
+    let code = folder.join(target.name());
+    fs::create_dir_all(&code).unwrap();
+    fs::write(code.join("random.spv"), compiled.code).unwrap();
+    fs::write(code.join("random.json"), compiled.json).unwrap();
+    suite::write(folder, &group.cases).unwrap();
+    let output = ocl_run.args(["--target", target.name(), "--suite"]).arg(folder).output().unwrap();
+    let report = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let passed = report.contains(&format!("\n{} passed, 0 failed\n", group.cases.len()));
+    Vec::from_iter((!passed).then(|| format!("{}: {}: {report}", folder.display(), output.status)))
+}
