@@ -27,10 +27,22 @@ const IMAGE_EXTENSIONS: [&str; 6] = [
     "__opencl_c_read_write_images",
 ];
 
+/// The size of the largest file of IR or OpenCL C that is read.
+pub const MAX_INPUT_BYTES: u64 = 256 << 20;
+
+fn check_size(name: &str, bytes: u64) -> Result<()> {
+    if bytes <= MAX_INPUT_BYTES {
+        return Ok(());
+    }
+    let message = format!("{name} is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20);
+    Err(Diagnostic::new(message).help("split it, and pass large tables in buffers").into())
+}
+
 /// Parses text IR or bitcode. `name` stands for the file in messages.
 ///
 /// The module is not verified until [`lower`](crate::lower).
 pub fn parse_ir<'ctx>(context: &'ctx Context, ir: &[u8], name: &str) -> Result<Module<'ctx>> {
+    check_size(name, ir.len() as u64)?;
     let ir = ir.strip_prefix("\u{feff}".as_bytes()).unwrap_or(ir);
     llvm::parse_unverified(context, ir, name).map_err(|cause| {
         (Diagnostic::new(format!("{name} is neither LLVM IR nor bitcode that LLVM 22 reads"))
@@ -67,6 +79,9 @@ pub fn compile_source<'ctx>(
     source: &Source,
     options: &Options,
 ) -> Result<(Module<'ctx>, String)> {
+    // Clang has its own words for a file that cannot be read.
+    let bytes = source.path.metadata().map_or(0, |file| file.len());
+    check_size(&source.path.display().to_string(), bytes)?;
     let mut clang = clang_command(source, options)?;
     // With `./` in front, a name that starts with a dash is not taken for a flag.
     let is_flag = source.path.as_os_str().as_encoded_bytes().starts_with(b"-");

@@ -116,6 +116,7 @@ pub use pipeline::lower;
 /// For the `ocl-opt` binary only. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod driver {
+    pub use crate::input::MAX_INPUT_BYTES;
     pub use crate::llvm::{on_crash, set_flags, version as llvm_version};
     pub use crate::passes::list as pass_list;
 }

@@ -5,7 +5,7 @@ use inkwell::module::Module;
 use crate::diagnostic::Result;
 use crate::session::Session;
 use crate::target::{Backend, nvptx, r600, spirv, vulkan};
-use crate::transform::{flatten, internalize, resolve, twins};
+use crate::transform::{flatten, inline, internalize, resolve, twins};
 
 pub const BACKENDS: &[Backend] =
     &[r600::BACKEND, nvptx::NVCL, nvptx::CUDA, spirv::BACKEND, vulkan::BACKEND];
@@ -30,6 +30,7 @@ const fn pass(
 #[rustfmt::skip]
 pub const PASSES: &[Pass] = &[
     pass("ocl-internalize", internalize::run, "make everything but the chosen kernels internal"),
+    pass("ocl-check-inlining", inline::check_forced, "refuse always_inline helpers that would grow too large"),
     pass("ocl-resolve-handles", resolve::run, "make each image access name one image and one sampler"),
     pass("ocl-inline-twins", twins::run, "give each kernel its own body"),
     pass("ocl-flatten", flatten::run, "mark every called function for inlining"),

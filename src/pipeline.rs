@@ -116,7 +116,7 @@ pub fn run_pass(module: &Module, session: &mut Session, text: &str) -> bool {
 
 /// The user's text runs by itself, so that it can start with a function pass as in `opt`.
 fn pipelines(options: &Options, backend: Option<&Backend>) -> impl Iterator<Item = String> {
-    const SELECT: &str = "ocl-internalize,globaldce";
+    const SELECT: &str = "ocl-internalize,globaldce,ocl-check-inlining";
     let select = !options.kernels.is_empty() && (backend.is_none() || options.passes.is_some());
     let last = match backend {
         Some(backend) => {

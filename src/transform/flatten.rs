@@ -26,8 +26,7 @@ pub fn mark(
     chosen: fn(FunctionValue) -> bool,
 ) {
     let defined = || module.get_functions().filter(|function| function.is_defined());
-    let mut inliner = Inliner::new(defined().collect(), reason);
-    session.for_each_kernel(module, |kernel| inliner.check(kernel));
+    Inliner::new(defined().collect(), reason).check_all(module, session);
 
     for function in defined() {
         function.remove_flag(AttributeLoc::Function, "optnone");

@@ -2,17 +2,20 @@
 
 use std::collections::HashSet;
 
+use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
-use inkwell::values::{FunctionValue, InstructionValue};
+use inkwell::values::{CallSiteValue, FunctionValue, InstructionValue};
 
 use crate::analysis::calls::{InlinedSizes, with_callers};
 use crate::analysis::kernel::{self, Kernel};
-use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, InstructionExt, demangle};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, attribute_kind, demangle};
 use crate::session::Session;
 
 /// The most instructions that one kernel may grow to.
 const MAX_INSTRUCTIONS: u64 = 1_000_000;
+/// And all kernels together.
+const MAX_TOTAL: u64 = 10_000_000;
 
 /// Inlines a fixed set of functions into kernels.
 pub struct Inliner<'ctx> {
@@ -25,6 +28,38 @@ pub struct Inliner<'ctx> {
 impl<'ctx> Inliner<'ctx> {
     pub fn new(functions: HashSet<FunctionValue<'ctx>>, reason: &'static str) -> Self {
         Self { functions, sizes: InlinedSizes::default(), reason }
+    }
+
+    /// Refuses recursion and runaway growth in all kernels, before any of them has grown.
+    pub fn check_all(&mut self, module: &Module<'ctx>, session: &mut Session) {
+        let mut kernels = kernel::functions(module);
+        kernels.retain(|kernel| self.functions.contains(kernel));
+        let mut total = 0;
+        let (accepted, refused): (HashSet<_>, _) = kernels.into_iter().partition(|&kernel| {
+            let size = self.sizes.of(kernel, &self.functions).unwrap_or(u64::MAX);
+            total += if size <= MAX_INSTRUCTIONS { size } else { 0 };
+            size <= MAX_INSTRUCTIONS
+        });
+        if refused.is_empty() && total <= MAX_TOTAL {
+            return;
+        }
+        let too_many = Diagnostic::new(format!(
+            "inlining would give {total} instructions in all kernels; the limit is {MAX_TOTAL}"
+        ))
+        .note(format!("their helpers must be inlined because {}", self.reason))
+        .help("compile fewer at a time with --kernel");
+        session.for_each_kernel(module, |kernel| match refused.contains(&kernel.function) {
+            true => self.check(kernel),
+            false if total > MAX_TOTAL => Err(too_many.clone().into()),
+            false => Ok(()),
+        });
+        // The pipeline goes on, and LLVM's inliner would work on the helpers that are left over.
+        let is_left_over = |function: &FunctionValue<'ctx>| {
+            self.functions.contains(function) && (total > MAX_TOTAL || !accepted.contains(function))
+        };
+        erase_unreferenced(module.get_functions().filter(is_left_over).collect());
+        let remaining = module.get_functions().filter(|function| self.functions.contains(function));
+        *self = Self::new(remaining.collect(), self.reason);
     }
 
     /// Refuses recursion and runaway growth.
@@ -49,8 +84,7 @@ impl<'ctx> Inliner<'ctx> {
     }
 
     /// Works from the kernel down, so that the cost is the size of the result.
-    fn inline_into(&mut self, kernel: &Kernel<'ctx>) -> Result<()> {
-        self.check(kernel)?;
+    fn inline_into(&self, kernel: &Kernel<'ctx>) -> Result<()> {
         // Last call first: inlining moves the rest of the call's block.
         let mut pending = kernel.function.instructions();
         while let Some(call) = pending.pop() {
@@ -70,9 +104,10 @@ pub fn inline_everywhere<'ctx>(
     functions: Vec<FunctionValue<'ctx>>,
     reason: &'static str,
 ) -> HashSet<FunctionValue<'ctx>> {
-    let inlined = with_callers(functions);
+    let mut inliner = Inliner::new(with_callers(functions), reason);
+    inliner.check_all(module, session);
+    let inlined = &inliner.functions;
     let kernels: HashSet<_> = kernel::functions(module).into_iter().collect();
-    let mut inliner = Inliner::new(inlined.clone(), reason);
     let changed = session.for_each_kernel(module, |kernel| {
         let is_affected = inlined.contains(&kernel.function);
         is_affected.then(|| inliner.inline_into(kernel).map(|()| kernel.function)).transpose()
@@ -81,6 +116,22 @@ pub fn inline_everywhere<'ctx>(
         erase_unreferenced(inlined.difference(&kernels).copied().collect());
     }
     changed.into_iter().flatten().collect()
+}
+
+/// `ocl-check-inlining`: holds the functions that ask to be inlined to the same limits, since
+/// LLVM obeys them at any cost.
+pub fn check_forced(module: &Module, session: &mut Session) -> Result<()> {
+    let always = attribute_kind("alwaysinline");
+    let call_asks = |call| {
+        CallSiteValue::try_from(call)
+            .is_ok_and(|call| call.get_enum_attribute(AttributeLoc::Function, always).is_some())
+    };
+    let forced = module.definitions().into_iter().filter(|function| {
+        function.get_enum_attribute(AttributeLoc::Function, always).is_some()
+            || function.call_sites().into_iter().any(call_asks)
+    });
+    Inliner::new(with_callers(forced), "of always_inline or flatten").check_all(module, session);
+    Ok(())
 }
 
 /// An external copy of an inlined helper goes too: what made it need inlining is still in it.

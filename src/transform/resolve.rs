@@ -17,7 +17,7 @@ use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::inline::{Inliner, inline_call, inline_everywhere};
-use super::split::Splitter;
+use super::split::{self, Splitter};
 use crate::analysis::access::{self, Selection};
 use crate::analysis::kernel::Kernel;
 use crate::analysis::origin::{self, Step};
@@ -61,9 +61,10 @@ fn resolve_in_kernel<'ctx>(
     Error::gather(calls.map(|(call, builtin)| access::check_signature(kernel, call, builtin)))?;
     if !open_handles(kernel, selected).is_empty() {
         expose_origins(kernel, selected)?;
+        let calls = access::builtin_calls(kernel.function, selected);
+        split::check_growth(kernel, &calls)?;
         let mut splitter = Splitter::new(module, kernel);
-        let calls = access::builtin_calls(kernel.function, selected).into_iter();
-        Error::gather(calls.map(|(call, builtin)| splitter.split(call, builtin)))?;
+        Error::gather(calls.into_iter().map(|(call, builtin)| splitter.split(call, builtin)))?;
         splitter.finish();
     }
     access::operations(kernel, selected).map(drop)

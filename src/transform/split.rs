@@ -20,6 +20,37 @@ use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Value};
 use crate::opencl::Builtin;
 
+/// The most combinations of an image and a sampler that one access may choose from.
+const MAX_CANDIDATES: usize = 1024;
+/// The most accesses that splitting may add to one kernel.
+const MAX_COPIES: usize = 50_000;
+
+/// Refuses a kernel whose accesses would be copied too often.
+pub fn check_growth<'ctx>(
+    kernel: &Kernel<'ctx>,
+    calls: &[(InstructionValue<'ctx>, Builtin)],
+) -> Result<()> {
+    let help = "choose among fewer handles, or use an image array";
+    let mut copies = 0;
+    for &(call, builtin) in calls {
+        let origins = |operand| origin::candidates(call.operand(operand)).origins.len().max(1);
+        let count: usize = builtin.handle_operands().map(origins).product();
+        copies += count - 1;
+        if count > MAX_CANDIDATES {
+            let message = format!(
+                "an access chooses from {count} combinations of image and sampler; \
+                 the limit is {MAX_CANDIDATES}"
+            );
+            return Err(kernel.error_at(call, message).help(help).into());
+        } else if copies > MAX_COPIES {
+            let message =
+                format!("its choices of images and samplers would add over {MAX_COPIES} accesses");
+            return Err(kernel.error(message).help(help).into());
+        }
+    }
+    Ok(())
+}
+
 pub struct Splitter<'a, 'ctx> {
     module: &'a Module<'ctx>,
     kernel: &'a Kernel<'ctx>,

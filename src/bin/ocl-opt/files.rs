@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use ocl_opt::{Diagnostic, Error};
+use ocl_opt::{Diagnostic, Error, driver};
 use tempfile::{NamedTempFile, TempPath};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,14 +36,15 @@ impl Destination {
     }
 }
 
-/// The name and the bytes of a file, or of standard input.
+/// The name and the bytes of a file, or of standard input. Reading stops just past the limit.
 pub fn read(path: Option<&Path>) -> Result<(String, Vec<u8>), Error> {
+    fn start_of(input: impl Read) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        input.take(driver::MAX_INPUT_BYTES + 1).read_to_end(&mut bytes).map(|_| bytes)
+    }
     let (name, bytes) = match path.filter(|&path| path != "-") {
-        Some(path) => (path.display().to_string(), fs::read(path)),
-        None => {
-            let mut bytes = Vec::new();
-            ("<stdin>".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-        }
+        Some(path) => (path.display().to_string(), fs::File::open(path).and_then(start_of)),
+        None => ("<stdin>".to_owned(), start_of(io::stdin())),
     };
     match bytes {
         Ok(bytes) => Ok((name, bytes)),
