@@ -25,19 +25,29 @@ pub fn set_flags(flags: &[String]) {
     unsafe { LLVMParseCommandLineOptions(argv.len() as i32, argv.as_ptr(), c"".as_ptr()) }
 }
 
-/// Calls `report` after a fatal error in LLVM, with its text, or after a signal, without.
-/// The process then ends with status 1.
-pub fn on_crash(report: fn(Option<&str>)) {
-    static REPORT: OnceLock<fn(Option<&str>)> = OnceLock::new();
+/// What is known of a failure inside LLVM.
+pub struct Crash<'a> {
+    /// The text of a fatal error; none after a signal.
+    pub reason: Option<&'a str>,
+    /// The function that a pass was working on.
+    pub function: Option<&'a str>,
+}
+
+/// Calls `report` after a fatal error in LLVM or a signal. The process then ends with status 1.
+pub fn on_crash(report: fn(Crash)) {
+    static REPORT: OnceLock<fn(Crash)> = OnceLock::new();
     unsafe extern "C" {
         /// Unlike `exit`, it runs no destructor on a broken heap.
         safe fn _exit(status: i32) -> !;
     }
-    extern "C" fn last_words(reason: *const c_char) {
-        // SAFETY: the reason is null or a C string.
-        let reason = (!reason.is_null()).then(|| unsafe { CStr::from_ptr(reason) });
+    extern "C" fn last_words(reason: *const c_char, function: *const c_char) {
+        let [reason, function] = [reason, function].map(|text| {
+            // SAFETY: each is null or a C string.
+            let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) });
+            text.filter(|text| !text.is_empty()).map(CStr::to_string_lossy)
+        });
         if let Some(report) = REPORT.get() {
-            report(reason.map(CStr::to_string_lossy).as_deref());
+            report(Crash { reason: reason.as_deref(), function: function.as_deref() });
         }
         _exit(1)
     }

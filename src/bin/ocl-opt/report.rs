@@ -21,9 +21,12 @@ pub fn handle_crashes() {
         let _ = writeln!(std::io::stderr(), "error: internal error: {panic}\n  = help: {ADVICE}");
         std::process::exit(1);
     }));
-    driver::on_crash(|reason| {
-        let reason = reason.unwrap_or("it crashed");
-        let _ = writeln!(std::io::stderr(), "error: LLVM gave up: {reason}\n  = help: {ADVICE}");
+    driver::on_crash(|crash| {
+        // In pieces, because the heap may be broken.
+        let mut stderr = std::io::stderr();
+        let _ = write!(stderr, "error: LLVM gave up");
+        let _ = crash.function.map(|name| write!(stderr, " on '{name}'"));
+        let _ = writeln!(stderr, ": {}\n  = help: {ADVICE}", crash.reason.unwrap_or("it crashed"));
     });
 }
 

@@ -9,25 +9,47 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include <csignal>
 #include <mutex>
 
 using namespace llvm;
 
 namespace {
 
-void (*LastWords)(const char *Reason);
+void (*LastWords)(const char *Reason, const char *Function);
 thread_local std::string FatalReason;
+// The function that LLVM was working on when it failed, or "".
+thread_local char Culprit[256];
+
+// Each pass manager keeps an entry "Running pass P on function F" on the stack.
+// The heap may be broken by now, so the text stays off it.
+void findCulprit() {
+  const auto *Entry =
+      static_cast<const PrettyStackTraceEntry *>(SavePrettyStackState());
+  StringRef Name;
+  SmallString<1024> Text;
+  for (; Entry && Name.empty(); Entry = Entry->getNextEntry()) {
+    Text.clear();
+    raw_svector_ostream Stream(Text);
+    Entry->print(Stream);
+    Name = Text.str().split(" on function ").second.trim("\n'@\"");
+  }
+  Name = Name.take_front(sizeof Culprit - 1);
+  *std::copy(Name.begin(), Name.end(), Culprit) = 0;
+}
 
 void onFatalError(void *, const char *Reason, bool) {
+  findCulprit();
   if (CrashRecoveryContext *Guard = CrashRecoveryContext::GetCurrent()) {
     FatalReason = Reason;
     Guard->HandleExit(1);
   }
   if (LastWords)
-    LastWords(Reason);
+    LastWords(Reason, Culprit);
   errs() << "LLVM ERROR: " << Reason << "\n";
 }
 
@@ -40,12 +62,30 @@ void installFatalErrorHandler() {
 class RecoveryScope {
   static inline std::mutex Lock;
   static inline unsigned Users;
+  static inline void (*Recover)(int);
+
+  static void onSignal(int Signal) {
+    findCulprit();
+    Recover(Signal);
+  }
+
+  // LLVM's handler would run on the stack that may just have overflowed.
+  static void enable() {
+    CrashRecoveryContext::Enable();
+    for (int Signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP}) {
+      struct sigaction Action;
+      sigaction(Signal, nullptr, &Action);
+      Recover = std::exchange(Action.sa_handler, onSignal);
+      Action.sa_flags |= SA_ONSTACK;
+      sigaction(Signal, &Action, nullptr);
+    }
+  }
 
 public:
   RecoveryScope() {
     std::lock_guard Held(Lock);
     if (Users++ == 0)
-      CrashRecoveryContext::Enable();
+      enable();
   }
   ~RecoveryScope() {
     std::lock_guard Held(Lock);
@@ -97,11 +137,16 @@ char *OclDemangle(const char *Symbol, size_t Length) {
   return strdup(demangle(std::string_view(Symbol, Length)).c_str());
 }
 
-// Hook gets the fatal error's text, or null after a signal. It must not return.
-void OclOnCrash(void (*Hook)(const char *)) {
+// Hook gets the fatal error's text, or null after a signal; and the function at
+// fault, or "". It must not return.
+void OclOnCrash(void (*Hook)(const char *, const char *)) {
   LastWords = Hook;
   installFatalErrorHandler();
-  sys::AddSignalHandler([](void *) { LastWords(nullptr); }, nullptr);
+  auto OnSignal = [](void *) {
+    findCulprit();
+    LastWords(nullptr, Culprit);
+  };
+  sys::AddSignalHandler(OnSignal, nullptr);
 }
 
 // Returns false after a fatal error or a signal; M is then unusable.
@@ -110,12 +155,18 @@ bool OclEmitGuarded(LLVMTargetMachineRef Machine, LLVMModuleRef M,
                     LLVMMemoryBufferRef *Code) {
   installFatalErrorHandler();
   RecoveryScope Scope;
-  FatalReason.clear();
+  FatalReason = "the back end crashed";
+  const void *Entries = SavePrettyStackState();
   bool Survived = CrashRecoveryContext().RunSafely([&] {
     LLVMTargetMachineEmitToMemoryBuffer(Machine, M, Type, Error, Code);
   });
-  if (!FatalReason.empty())
-    *Error = strdup(FatalReason.c_str());
-  return Survived;
+  if (Survived)
+    return true;
+  // The entries of the abandoned frames are gone.
+  RestorePrettyStackState(Entries);
+  if (*Culprit && !StringRef(FatalReason).contains("In function: "))
+    FatalReason += " (in '" + std::string(Culprit) + "')";
+  *Error = strdup(FatalReason.c_str());
+  return false;
 }
 }
