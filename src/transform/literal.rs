@@ -4,6 +4,7 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::builder::Builder;
 use inkwell::module::Module;
 
+use crate::analysis::access::declared_builtin;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::opencl::SAMPLER_INITIALIZER;
 
@@ -34,4 +35,18 @@ pub fn erase_unused(module: &Module) {
     for name in ["memory", "nounwind", "willreturn"] {
         initializer.add_flag(AttributeLoc::Function, name);
     }
+}
+
+/// Erases all literals, for a target that gives them no value of their own, once no built-in is
+/// left to read them. Those that remain go to helpers that ignore them.
+pub fn erase_all(module: &Module) {
+    let is_in_use = |function| declared_builtin(function).is_some() && function.is_referenced();
+    if let Some(initializer) = module.get_function(SAMPLER_INITIALIZER)
+        && !module.get_functions().any(is_in_use)
+    {
+        for call in initializer.call_sites() {
+            call.value().replace_uses_with(call.value().ty().poison());
+        }
+    }
+    erase_unused(module);
 }

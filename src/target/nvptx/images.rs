@@ -71,7 +71,7 @@ fn run(module: &Module, session: &mut Session, backend: &Backend, mode: Mode) ->
     });
     annotations.extend(lowering.annotations);
     module.set_named_metadata(Annotation::LIST, &annotations);
-    literal::erase_unused(module);
+    literal::erase_all(module);
     Ok(())
 }
 

@@ -11,6 +11,7 @@
 //! ```
 
 use inkwell::module::Module;
+use inkwell::values::FunctionValue;
 use ocl_reflection::{self as reflection, Binding, LiteralSampler, Location, Reflection};
 
 use super::image_calls::{TYPED, respell};
@@ -18,8 +19,9 @@ use super::{BACKEND, spelling};
 use crate::analysis::access::{self, Operation};
 use crate::analysis::describe::whole;
 use crate::analysis::kernel::{self, Kernel};
+use crate::analysis::origin::{self, Step};
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, ModuleExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
 use crate::opencl::Builtin;
 use crate::session::Session;
 use crate::transform::signature::{self, Parameter};
@@ -32,7 +34,17 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     // SPIR-V forbids a call of an entry point.
     let mut called = kernel::functions(module);
     called.retain(|kernel| !kernel.call_sites().is_empty());
+    // Nor can it choose a handle, even for a helper that ignores it.
+    let takes_handle = |function: &FunctionValue| function.parameters().into_iter().any(is_handle);
+    let helpers = module.definitions().into_iter().filter(takes_handle);
+    called.extend(helpers.filter(|helper| !helper.call_sites().is_empty()));
     resolve::resolve_handles(module, session, Builtin::is_opencl, called);
+    for function in kernel::functions(module) {
+        let is_choice = |value| is_handle(value) && matches!(origin::step(value), Step::Choice(_));
+        if function.instructions().into_iter().map(InstructionExt::value).any(is_choice) {
+            function.simplify("adce");
+        }
+    }
 
     let mut reflection = Reflection::new(BACKEND.target, module.triple());
     reflection.kernels = session.for_each_kernel(module, |kernel| {
@@ -55,6 +67,11 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_handle(value: Value) -> bool {
+    let ty = value.ty().target_extension();
+    ty.is_some_and(|(name, _)| name == "spirv.Image" || name == "spirv.Sampler")
 }
 
 fn describe(module: &Module, kernel: &Kernel, all: &[Operation]) -> Result<reflection::Kernel> {
