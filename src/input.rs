@@ -45,10 +45,12 @@ pub fn parse_ir<'ctx>(context: &'ctx Context, ir: &[u8], name: &str) -> Result<M
     check_size(name, ir.len() as u64)?;
     let ir = ir.strip_prefix("\u{feff}".as_bytes()).unwrap_or(ir);
     llvm::parse_unverified(context, ir, name).map_err(|cause| {
-        (Diagnostic::new(format!("{name} is neither LLVM IR nor bitcode that LLVM 22 reads"))
-            .note(cause))
-        .help("OpenCL C must be in a file whose name ends in .cl")
-        .into()
+        let help = match ir {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16; save it as UTF-8",
+            _ => "OpenCL C must be in a file whose name ends in .cl",
+        };
+        let message = format!("{name} is neither LLVM IR nor bitcode that LLVM 22 reads");
+        Diagnostic::new(message).note(cause).help(help).into()
     })
 }
 

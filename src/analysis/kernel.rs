@@ -66,7 +66,8 @@ pub fn find<'ctx>(
     listed(module).into_iter().map(move |(function, listing)| {
         let name = function.name();
         let mut kernel = Kernel { function, name, arguments: Vec::new(), listing };
-        let arguments = dialect::arguments(&kernel, &annotations);
+        let arguments =
+            kernel.check_name().and_then(|()| dialect::arguments(&kernel, &annotations));
         (
             function,
             arguments.map(|arguments| {
@@ -102,6 +103,15 @@ fn listed<'ctx>(module: &Module<'ctx>) -> Vec<(FunctionValue<'ctx>, Option<Listi
 }
 
 impl<'ctx> Kernel<'ctx> {
+    /// A host finds the kernel by its name in the reflection, and passes that on as a C string.
+    fn check_name(&self) -> Result<()> {
+        if !self.name.contains([char::REPLACEMENT_CHARACTER, '\0']) {
+            return Ok(());
+        }
+        let error = self.error("its name is not UTF-8 text");
+        Err(error.help("rename it, or save the file as UTF-8").into())
+    }
+
     /// The operands of the attachment `name`, or else those of the sub-node with that name.
     pub fn metadata(&self, name: &str) -> Option<Vec<Metadata<'ctx>>> {
         let attached = self.function.attachment(name).map(Metadata::operands);
