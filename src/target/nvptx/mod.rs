@@ -86,7 +86,9 @@ fn generate(module: &Module, file_type: FileType, llvm: &Generator) -> Result<Ve
         let error = Diagnostic::usage("PTX has no object format");
         return Err(error.help("use --emit=asm; the driver or ptxas takes the text").into());
     }
-    llvm.run(module, file_type, |_| {})
+    // ptxas takes only ASCII, even in the comments that name source files.
+    let text = llvm.run(module, file_type, |_| {})?.into_iter();
+    Ok(text.map(|byte| if byte.is_ascii() { byte } else { b'?' }).collect())
 }
 
 /// `nvptx-reduce-debug-info`: keeps only source positions. ptxas takes full debug information
