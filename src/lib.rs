@@ -93,6 +93,7 @@
 mod analysis;
 mod diagnostic;
 mod input;
+mod jobs;
 mod llvm;
 mod opencl;
 mod options;
@@ -119,4 +120,5 @@ pub mod driver {
     pub use crate::input::MAX_INPUT_BYTES;
     pub use crate::llvm::{on_crash, set_flags, version as llvm_version};
     pub use crate::passes::list as pass_list;
+    pub use crate::pipeline::lower_for;
 }

@@ -1,5 +1,6 @@
 //! What to do with a module.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::Target;
@@ -29,6 +30,8 @@ pub struct Options {
     pub r600_texture_base: u32,
     /// SPIR-V: the N of version 1.N. By default the triple's, or else 2.
     pub spirv_minor_version: Option<u8>,
+    /// The most threads to work on; by default one for each core. It never changes the result.
+    pub jobs: Option<NonZeroUsize>,
 }
 
 /// An optimisation level.
@@ -55,7 +58,15 @@ impl Default for Options {
             libclc: "/usr/lib/clc".into(),
             r600_texture_base: 2,
             spirv_minor_version: None,
+            jobs: None,
         }
+    }
+}
+
+impl Options {
+    /// The level of a target's pipeline.
+    pub(crate) fn target_level(&self) -> Level {
+        self.level.unwrap_or(Level::O2)
     }
 }
 

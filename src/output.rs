@@ -24,13 +24,22 @@ pub enum Format {
     Object,
 }
 
+impl Format {
+    /// None if it takes no back end.
+    pub(crate) fn file_type(self) -> Option<FileType> {
+        match self {
+            Self::Bitcode | Self::Ir => None,
+            Self::Assembly => Some(FileType::Assembly),
+            Self::Object => Some(FileType::Object),
+        }
+    }
+}
+
 /// Writes out a module that [`lower`](crate::lower) has accepted, running the back end if needed.
 pub fn emit(module: &Module, format: Format, options: &Options) -> Result<Vec<u8>> {
-    let file_type = match format {
-        Format::Bitcode => return Ok(module.bitcode()),
-        Format::Ir => return Ok(module.print_to_string().to_bytes().to_vec()),
-        Format::Assembly => FileType::Assembly,
-        Format::Object => FileType::Object,
+    let Some(file_type) = format.file_type() else {
+        let text = || module.print_to_string().to_bytes().to_vec();
+        return Ok(if format == Format::Ir { text() } else { module.bitcode() });
     };
     // The mark counts even without `--target`, so that lowered IR can be stored and emitted later.
     let backend = pipeline::lowered_for(module).or(pipeline::requested_backend(options)?);
@@ -45,7 +54,7 @@ pub fn emit(module: &Module, format: Format, options: &Options) -> Result<Vec<u8
         Some(_) => "--kernel finds the kernel at fault; another -O level may avoid it",
         None => "lower it with --target first",
     };
-    let llvm = Generator { cpu: &pipeline::cpu(module, options), level, help };
+    let llvm = Generator { cpu: &pipeline::cpu(module, options), level, help, jobs: options.jobs };
     match backend {
         Some(backend) => (backend.generate)(module, file_type, &llvm),
         None => llvm.run(module, file_type, |_| {}),

@@ -13,6 +13,7 @@ use crate::analysis::kernel;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{CustomPasses, FunctionExt, Machine, ModuleExt, Pipeline};
 use crate::options::{Level, Options};
+use crate::output::Format;
 use crate::passes::{self, BACKENDS};
 use crate::session::Session;
 use crate::target::Backend;
@@ -54,6 +55,16 @@ const LOWERED: &str = "ocl-target";
 /// # Ok::<(), ocl_opt::Error>(())
 /// ```
 pub fn lower(module: &Module, options: &Options) -> Result<Option<Reflection>> {
+    Ok(lower_for(module, options, None)?.0)
+}
+
+/// Like [`lower`]. Where lowering runs the back end, this also returns what [`emit`](crate::emit)
+/// would give for `format`.
+pub fn lower_for(
+    module: &Module,
+    options: &Options,
+    format: Option<Format>,
+) -> Result<(Option<Reflection>, Option<Vec<u8>>)> {
     let backend = requested_backend(options)?;
     if let Some(triple) = &options.triple {
         module.set_triple(&TargetTriple::create(triple));
@@ -75,7 +86,12 @@ pub fn lower(module: &Module, options: &Options) -> Result<Option<Reflection>> {
     module.check().map_err(|faults| Diagnostic::new("the input is not valid IR").note(faults))?;
 
     let mut runner = Runner { module, session: Session::new(options, cpu) };
-    for text in pipelines(options, backend) {
+    let mut texts = pipelines(options, backend).peekable();
+    while let Some(text) = texts.next() {
+        // Only the target's own pipeline is known to change nothing after it has made code.
+        if backend.is_some() && texts.peek().is_none() {
+            runner.session.wanted_code = format.and_then(Format::file_type);
+        }
         let (machine, verify_each) = (machine.as_ref(), options.verify_each);
         let pipeline = Pipeline { text: &text, machine, vectorize: backend.is_none(), verify_each };
         pipeline
@@ -95,7 +111,8 @@ pub fn lower(module: &Module, options: &Options) -> Result<Option<Reflection>> {
             kernel.add_attribute(AttributeLoc::Function, mark);
         }
     }
-    Ok(runner.session.reflection.map(|reflection| of_remaining_kernels(module, reflection)))
+    let Session { reflection, code, .. } = runner.session;
+    Ok((reflection.map(|reflection| of_remaining_kernels(module, reflection)), code))
 }
 
 /// A later pass may have dropped a kernel that an earlier one described.
@@ -119,9 +136,7 @@ fn pipelines(options: &Options, backend: Option<&Backend>) -> impl Iterator<Item
     const SELECT: &str = "ocl-internalize,globaldce,ocl-check-inlining";
     let select = !options.kernels.is_empty() && (backend.is_none() || options.passes.is_some());
     let last = match backend {
-        Some(backend) => {
-            Some(format!("{SELECT},{}", (backend.pipeline)(options.level.unwrap_or(Level::O2))))
-        }
+        Some(backend) => Some(format!("{SELECT},{}", (backend.pipeline)(options.target_level()))),
         None => options.level.filter(|_| options.target.is_none()).map(Level::pipeline),
     };
     let user = options.passes.clone().filter(|text| !text.is_empty());

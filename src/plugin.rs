@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 use std::ffi::CStr;
+use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::LazyLock;
@@ -50,7 +51,8 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| Flags {
 
 /// What the host's command line asks for.
 static OPTIONS: LazyLock<Result<Options>> = LazyLock::new(|| {
-    let mut options = Options::default();
+    // The host's timers and its printing of IR are not made for threads.
+    let mut options = Options { jobs: Some(NonZeroUsize::MIN), ..Options::default() };
     options.kernels.extend(FLAGS.kernels.values().map(|name| name.to_string_lossy().into_owned()));
     let libclc = FLAGS.libclc.values().last().or_else(|| std::env::var_os("OCL_OPT_LIBCLC"));
     options.libclc = libclc.map_or(options.libclc, Into::into);

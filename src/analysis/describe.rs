@@ -127,5 +127,8 @@ pub fn whole(kind: ArgumentKind) -> Content {
 
 /// Turns clang's `float __attribute__((ext_vector_type(4)))*` into `float4*`.
 fn short_vector_names(name: &str) -> String {
-    name.replace(" __attribute__((ext_vector_type(", "").replace(")))", "")
+    match name.contains('(') {
+        true => name.replace(" __attribute__((ext_vector_type(", "").replace(")))", ""),
+        false => name.to_owned(),
+    }
 }

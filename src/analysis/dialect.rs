@@ -92,7 +92,11 @@ pub fn arguments<'ctx>(
     kernel: &Kernel<'ctx>,
     annotations: &Annotations<'ctx>,
 ) -> Result<Vec<Argument<'ctx>>> {
-    let lists = Error::gather(ARGUMENT_LISTS.map(|name| checked_list(kernel, name)))?;
+    // Once clspv has gathered the plain arguments, the lists describe the signature that was.
+    let lists = match kernel.metadata("kernel_arg_map") {
+        Some(_) => vec![Vec::new(); ARGUMENT_LISTS.len()],
+        None => Error::gather(ARGUMENT_LISTS.map(|name| checked_list(kernel, name)))?,
+    };
     let resources = clspv_resource_types(kernel);
     let parameters = kernel.function.parameters().into_iter().enumerate();
     Error::gather(parameters.map(|(index, value)| {
@@ -100,11 +104,11 @@ pub fn arguments<'ctx>(
             let entry = lists[list].get(index).and_then(|entry| entry.as_str());
             entry.unwrap_or_default().into_owned()
         });
-        let name = [name, value.name()].into_iter().find(|name| !name.is_empty());
+        let name = if name.is_empty() { value.name() } else { name };
         let mut argument = Argument {
             index,
             value,
-            name: name.unwrap_or_else(|| format!("arg{index}")),
+            name: if name.is_empty() { format!("arg{index}") } else { name },
             base_type: if base_type.is_empty() { type_name.clone() } else { base_type },
             type_name,
             qualifiers,
@@ -125,9 +129,7 @@ fn mismatch(diagnostic: Diagnostic) -> Error {
 
 /// A list with one entry for each argument, or an empty one if the kernel has none of that name.
 fn checked_list<'ctx>(kernel: &Kernel<'ctx>, name: &str) -> Result<Vec<Metadata<'ctx>>> {
-    // Once clspv has gathered the plain arguments, the lists describe the signature that was.
-    let is_current = kernel.metadata("kernel_arg_map").is_none();
-    let Some(list) = kernel.metadata(name).filter(|_| is_current) else {
+    let Some(list) = kernel.metadata(name) else {
         return Ok(Vec::new());
     };
     let expected = kernel.function.count_params() as usize;

@@ -62,8 +62,17 @@ pub enum Kind {
 pub fn find<'ctx>(
     module: &Module<'ctx>,
 ) -> impl Iterator<Item = (FunctionValue<'ctx>, Result<Kernel<'ctx>>)> + use<'ctx> {
+    find_where(module, |_| true)
+}
+
+/// Like [`find`], without the cost of reading the kernels that are not chosen.
+pub fn find_where<'ctx>(
+    module: &Module<'ctx>,
+    chosen: fn(FunctionValue) -> bool,
+) -> impl Iterator<Item = (FunctionValue<'ctx>, Result<Kernel<'ctx>>)> + use<'ctx> {
     let annotations = Annotations::of(module);
-    listed(module).into_iter().map(move |(function, listing)| {
+    let kernels = listed(module).into_iter().filter(move |&(function, _)| chosen(function));
+    kernels.map(move |(function, listing)| {
         let name = function.name();
         let mut kernel = Kernel { function, name, arguments: Vec::new(), listing };
         let arguments =

@@ -8,4 +8,5 @@ pub mod flow;
 pub mod kernel;
 pub mod origin;
 pub mod parameters;
+pub mod partition;
 pub mod unresolved;

@@ -18,7 +18,7 @@ use inkwell::targets::{
 use llvm_sys::target_machine::{LLVMCodeGenFileType, LLVMTargetMachineRef};
 
 use super::module::catch_errors;
-use super::{ModuleExt, ffi, parse, take_message};
+use super::{ModuleExt, Part, ffi, take_message};
 
 /// A back end, set up as `llc` sets it up.
 pub struct Machine(TargetMachine, OptimizationLevel);
@@ -51,18 +51,18 @@ impl Machine {
         self.0.get_target_data()
     }
 
-    /// Compiles a module given as bitcode, after `prepare` has had its say.
+    /// Compiles a module or a part of one, after `prepare` has had its say.
     ///
     /// The module gets a context of its own, so that a back end that aborts or crashes takes
     /// nothing else with it. The error is the back end's own text.
     pub fn compile(
         self,
-        bitcode: &[u8],
+        part: Part,
         file_type: FileType,
         prepare: impl FnOnce(&Module),
     ) -> Result<Vec<u8>, String> {
         let context = Context::create();
-        let module = parse(&context, bitcode, "module")?;
+        let module = part.load(&context)?;
         prepare(&module);
         // The SPIR-V back end keeps tables in static variables. It gives a second module ids of
         // the first, without a word.

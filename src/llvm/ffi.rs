@@ -36,6 +36,7 @@ unsafe extern "C" {
 // edit.cpp
 unsafe extern "C" {
     pub fn OclMoveBody(old: LLVMValueRef, ty: LLVMTypeRef, sources: *const c_int) -> LLVMValueRef;
+    pub fn OclMoveToEnd(function: LLVMValueRef);
     pub fn OclDeleteBody(function: LLVMValueRef);
     pub fn OclRemoveDeadConstantUsers(global: LLVMValueRef);
     pub fn OclRemoveFromUsedLists(global: LLVMValueRef);
@@ -52,6 +53,7 @@ unsafe extern "C" {
     pub fn OclUnderlyingObjects(pointer: LLVMValueRef, sink: ValueSink, data: *mut c_void);
     pub fn OclEmitOnlyLineDirectives(module: LLVMModuleRef);
     pub fn OclLinkNeeded(destination: LLVMModuleRef, library: LLVMModuleRef) -> bool;
+    pub fn OclMaterialize(module: LLVMModuleRef) -> LLVMErrorRef;
     pub fn OclMDNodeSize(node: LLVMMetadataRef) -> c_int;
     pub fn OclMDNodeOperand(node: LLVMMetadataRef, index: c_uint) -> LLVMMetadataRef;
     pub fn OclMDString(string: LLVMMetadataRef, length: *mut usize) -> *const c_char;

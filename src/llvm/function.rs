@@ -38,6 +38,8 @@ pub trait FunctionExt<'ctx>: Copy {
     /// old function stays behind until [`erase`](Self::erase), so that the caller can replace the
     /// parameters that were dropped. Direct calls are not adjusted.
     fn move_body(self, parameters: &[(Type<'ctx>, Option<usize>)]) -> Self;
+    /// Makes it the last function of its module.
+    fn move_to_end(self);
     /// Turns a definition into an external declaration without attachments.
     fn delete_body(self);
     /// Takes the function out of `llvm.used` and `llvm.compiler.used`.
@@ -142,6 +144,11 @@ impl<'ctx> FunctionExt<'ctx> for FunctionValue<'ctx> {
             Self::new(ffi::OclMoveBody(self.as_value_ref(), ty, sources.as_ptr()))
         }
         .expect("the shim returns a function")
+    }
+
+    fn move_to_end(self) {
+        // SAFETY: every function is in a module.
+        unsafe { ffi::OclMoveToEnd(self.as_value_ref()) }
     }
 
     fn delete_body(self) {

@@ -50,6 +50,11 @@ impl<'ctx> Metadata<'ctx> {
         Self::constant(Value::of(context.i32_type().const_int(number.into(), false)))
     }
 
+    /// An operand is null once the value that it named has been erased.
+    pub(super) fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+
     fn size(self) -> Option<u32> {
         // SAFETY: the pointer is checked first.
         (!self.0.is_null()).then(|| unsafe { ffi::OclMDNodeSize(self.0) }.try_into().ok())?

@@ -17,6 +17,7 @@ mod instruction;
 mod memory;
 mod metadata;
 mod module;
+mod part;
 mod passes;
 #[cfg(feature = "plugin")]
 pub mod plugin;
@@ -40,6 +41,7 @@ pub use instruction::InstructionExt;
 pub use memory::{MemoryExt, declare_variable, expand_constant_expressions, initial_word};
 pub use metadata::Metadata;
 pub use module::{ModuleExt, parse};
+pub use part::{Part, replace_with_parts};
 pub use passes::{CustomPasses, Pipeline, builtin_pass_list};
 pub use process::{on_crash, set_flags, version};
 pub use spirv::{add_list, has_list, spill};
@@ -62,7 +64,9 @@ unsafe fn text<'a>(start: *const c_char, length: usize) -> Cow<'a, str> {
         return Cow::Borrowed("");
     }
     // SAFETY: promised by the caller.
-    String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(start.cast(), length) })
+    let bytes = unsafe { std::slice::from_raw_parts(start.cast(), length) };
+    // The strict check is several times as fast.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 /// # Safety

@@ -15,7 +15,7 @@ use llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMDebugMetadataVersion, LLVMGetModuleDebugMetadataVersion};
 use llvm_sys::ir_reader::LLVMParseIRInContext2;
-use llvm_sys::prelude::{LLVMDiagnosticInfoRef, LLVMNamedMDNodeRef};
+use llvm_sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef, LLVMNamedMDNodeRef};
 
 use super::{FunctionExt, Metadata, Type, ffi, take_message};
 
@@ -32,11 +32,32 @@ pub fn parse<'ctx>(context: &'ctx Context, ir: &[u8], name: &str) -> Result<Modu
     }
 }
 
+/// Reads bitcode, but for the bodies of its functions.
+///
+/// # Safety
+/// The context is alive. `bitcode` outlives the module, or its last read of a body.
+pub(super) unsafe fn read_lazily(
+    context: LLVMContextRef,
+    bitcode: &[u8],
+) -> Result<LLVMModuleRef, String> {
+    let (start, length, mut module) = (bitcode.as_ptr().cast(), bitcode.len(), null_mut());
+    // SAFETY: the reader takes over the buffer, which only borrows the bytes.
+    unsafe {
+        let buffer = LLVMCreateMemoryBufferWithMemoryRange(start, length, c"module".as_ptr(), 0);
+        match LLVMGetBitcodeModuleInContext2(context, buffer, &mut module) {
+            0 => Ok(module),
+            _ => Err("the bitcode cannot be read".to_owned()),
+        }
+    }
+}
+
 pub trait ModuleExt<'ctx> {
     fn triple(&self) -> String;
     fn target_data(&self) -> TargetData;
     /// A snapshot of the functions that have a body.
     fn definitions(&self) -> Vec<FunctionValue<'ctx>>;
+    /// Whether it is without aliases, assembly and debug information.
+    fn is_only_functions_and_variables(&self) -> bool;
     /// Verifies the module. Like `opt`, it strips debug information that is broken or outdated.
     fn check(&self) -> Result<(), String>;
     fn bitcode(&self) -> Vec<u8>;
@@ -79,6 +100,16 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
         self.get_functions().filter(|function| function.is_defined()).collect()
     }
 
+    fn is_only_functions_and_variables(&self) -> bool {
+        let (module, mut assembly) = (self.as_mut_ptr(), 0);
+        // SAFETY: these take any module.
+        let has_aliases = unsafe {
+            LLVMGetModuleInlineAsm(module, &mut assembly);
+            !LLVMGetFirstGlobalAlias(module).is_null() || !LLVMGetFirstGlobalIFunc(module).is_null()
+        };
+        !has_aliases && assembly == 0 && find_named(self, "llvm.dbg.cu").is_none()
+    }
+
     fn check(&self) -> Result<(), String> {
         let mut broken_debug_info = false;
         // SAFETY: the result is null or a fresh message.
@@ -90,7 +121,7 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
         if let Some(faults) = faults {
             return Err(faults);
         }
-        if broken_debug_info || outdated {
+        if broken_debug_info || (outdated && find_named(self, "llvm.dbg.cu").is_some()) {
             self.strip_debug_info();
         }
         Ok(())
@@ -174,14 +205,9 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
     fn link_needed(&self, library: &[u8]) -> Result<(), String> {
         let context = self.get_context();
         let outcome = catch_errors(context, || {
-            // SAFETY: the lazy reader takes the buffer over, and the linker takes the library.
+            // SAFETY: the linker consumes the lazy module while its bitcode is still there.
             unsafe {
-                let (start, length) = (library.as_ptr().cast(), library.len());
-                let buffer = LLVMCreateMemoryBufferWithMemoryRange(start, length, c"".as_ptr(), 0);
-                let mut library = null_mut();
-                if LLVMGetBitcodeModuleInContext2(context.raw(), buffer, &mut library) != 0 {
-                    return Err("the bitcode cannot be read".to_owned());
-                }
+                let library = read_lazily(context.raw(), library)?;
                 LLVMSetTarget(library, LLVMGetTarget(self.as_mut_ptr()));
                 LLVMSetDataLayout(library, LLVMGetDataLayoutStr(self.as_mut_ptr()));
                 match ffi::OclLinkNeeded(self.as_mut_ptr(), library) {

@@ -16,7 +16,8 @@ pub trait VariableExt<'ctx>: Copy {
     fn set_attachment(self, name: &str, node: Metadata<'ctx>);
     /// Gives the variable's uses to `new`, which must be in its address space, and erases it.
     fn replace_with(self, new: Self);
-    fn erase_if_unused(self);
+    /// Returns whether it was erased.
+    fn erase_if_unused(self) -> bool;
 }
 
 impl<'ctx> VariableExt<'ctx> for GlobalValue<'ctx> {
@@ -53,13 +54,15 @@ impl<'ctx> VariableExt<'ctx> for GlobalValue<'ctx> {
         unsafe { self.delete() }
     }
 
-    fn erase_if_unused(self) {
+    fn erase_if_unused(self) -> bool {
         // SAFETY: a variable is a constant, and it is deleted only if nothing refers to it.
         unsafe {
             ffi::OclRemoveDeadConstantUsers(self.as_value_ref());
-            if !Value::of(self.as_pointer_value()).is_used() {
+            let is_unused = !Value::of(self.as_pointer_value()).is_used();
+            if is_unused {
                 self.delete();
             }
+            is_unused
         }
     }
 }

@@ -5,14 +5,17 @@ pub mod r600;
 pub mod spirv;
 pub mod vulkan;
 
+use std::num::NonZeroUsize;
+
 use inkwell::OptimizationLevel;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 
-use crate::Target;
+use crate::analysis::partition::Partition;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{Machine, ModuleExt};
+use crate::llvm::{Machine, ModuleExt, Part};
 use crate::options::{Level, Options};
+use crate::{Target, jobs};
 
 type TripleRule = fn(&str, &Options) -> Result<String>;
 
@@ -45,6 +48,7 @@ pub struct Generator<'a> {
     pub level: OptimizationLevel,
     /// What to suggest if it fails.
     pub help: &'static str,
+    pub jobs: Option<NonZeroUsize>,
 }
 
 impl Generator<'_> {
@@ -55,11 +59,36 @@ impl Generator<'_> {
         file_type: FileType,
         prepare: fn(&Module),
     ) -> Result<Vec<u8>> {
-        let machine = Machine::new(&module.triple(), self.cpu, self.level).ok_or_else(|| {
-            Diagnostic::new(format!("LLVM has no back end for the triple '{}'", module.triple()))
+        let whole = Part { bitcode: &module.bitcode(), names: None };
+        self.compile(&module.triple(), whole, file_type, prepare)
+    }
+
+    /// The code of each part, made side by side. The error is that of the first part to have one.
+    pub fn run_on_parts(
+        &self,
+        module: &Module,
+        partition: &Partition,
+        file_type: FileType,
+    ) -> Result<Vec<Vec<u8>>> {
+        let (triple, bitcode) = (&module.triple(), &module.bitcode());
+        let compile = |names: &_| {
+            self.compile(triple, Part { bitcode, names: Some(names) }, file_type, |_| {})
+        };
+        jobs::map(self.jobs, &partition.0, compile).into_iter().collect()
+    }
+
+    fn compile(
+        &self,
+        triple: &str,
+        part: Part,
+        file_type: FileType,
+        prepare: fn(&Module),
+    ) -> Result<Vec<u8>> {
+        let machine = Machine::new(triple, self.cpu, self.level).ok_or_else(|| {
+            Diagnostic::new(format!("LLVM has no back end for the triple '{triple}'"))
                 .help("name one with --target or -mtriple")
         })?;
-        machine.compile(&module.bitcode(), file_type, prepare).map_err(|cause| {
+        machine.compile(part, file_type, prepare).map_err(|cause| {
             let error = Diagnostic::new("LLVM's back end cannot compile the module");
             error.note(cause).help(self.help).into()
         })

@@ -9,6 +9,7 @@ pub mod internalize;
 pub mod link;
 pub mod literal;
 pub mod maths;
+pub mod optimize;
 pub mod overflow;
 pub mod resolve;
 pub mod signature;

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -75,6 +76,9 @@ pub struct Arguments {
     /// The optimisation level [default with --target: 2]
     #[arg(short = 'O', value_name = "LEVEL", value_parser = one_of(LEVELS))]
     level: Option<Level>,
+    /// The most threads to work on; the output is the same with any [default: the cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     /// The folder that holds libclc's bitcode [default: /usr/lib/clc]
     #[arg(long, value_name = "DIR", env = "OCL_OPT_LIBCLC")]
     libclc: Option<PathBuf>,
@@ -214,6 +218,8 @@ impl Arguments {
         options.libclc = self.libclc.clone().unwrap_or(options.libclc);
         options.r600_texture_base = self.r600_texture_base.unwrap_or(options.r600_texture_base);
         options.spirv_minor_version = self.spirv_version;
+        // The traces of several threads would be mixed up.
+        options.jobs = self.traces_passes().then_some(NonZeroUsize::MIN).or(self.jobs);
         options
     }
 
@@ -306,7 +312,7 @@ fn respell(mut words: impl Iterator<Item = OsString>) -> Vec<OsString> {
             result.push(format!("--{}={}", &name[..2], &name[2..]).into());
         } else if name.len() > 1
             && !text.starts_with("--")
-            && !name.starts_with(['D', 'U', 'I', 'O'])
+            && !name.starts_with(['D', 'U', 'I', 'O', 'j'])
         {
             // Read as a long flag, a misspelling gets a suggestion and is not taken for `-p assse`.
             result.push(prefixed("-", &word));

@@ -49,7 +49,8 @@ fn compile(arguments: &Arguments, outputs: &mut Outputs) -> Result<(), Error> {
             ocl_opt::parse_ir(&context, &ir, &name)?
         }
     };
-    let reflection = ocl_opt::lower(&module, &options)
+    let format = arguments.output().map(|(_, format)| format);
+    let (reflection, code) = driver::lower_for(&module, &options, format)
         .map_err(|error| with_positions(arguments, &options).unwrap_or(error))?;
 
     if let Some(path) = &arguments.reflect {
@@ -63,8 +64,12 @@ fn compile(arguments: &Arguments, outputs: &mut Outputs) -> Result<(), Error> {
         outputs.add(Destination::of(path), reflection.to_json());
     }
     if let Some((destination, format)) = arguments.output() {
-        outputs.add(destination, ocl_opt::emit(&module, format, &options)?);
+        outputs
+            .add(destination, code.map_or_else(|| ocl_opt::emit(&module, format, &options), Ok)?);
     }
+    // The process is about to end, which frees them faster.
+    std::mem::forget(module);
+    std::mem::forget(context);
     Ok(())
 }
 

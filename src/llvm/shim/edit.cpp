@@ -51,6 +51,12 @@ LLVMValueRef OclMoveBody(LLVMValueRef Function, LLVMTypeRef Type,
   return wrap(New);
 }
 
+void OclMoveToEnd(LLVMValueRef Function) {
+  auto *F = unwrap<llvm::Function>(Function);
+  auto &Functions = F->getParent()->getFunctionList();
+  Functions.splice(Functions.end(), Functions, F->getIterator());
+}
+
 void OclDeleteBody(LLVMValueRef Function) {
   unwrap<llvm::Function>(Function)->deleteBody();
 }
@@ -136,6 +142,10 @@ bool OclLinkNeeded(LLVMModuleRef Destination, LLVMModuleRef Library) {
           return !G.hasName() || !Linked.contains(G.getName());
         });
       });
+}
+
+LLVMErrorRef OclMaterialize(LLVMModuleRef M) {
+  return wrap(unwrap(M)->materializeAll());
 }
 
 // The C API passes metadata as values, which turns !{i32 1} into i32 1.

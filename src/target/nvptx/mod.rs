@@ -2,8 +2,10 @@
 
 pub mod images;
 pub mod istypep;
+mod join;
 mod layout;
 pub mod maths;
+pub mod optimize;
 pub mod printf;
 mod spelling;
 pub mod verify;
@@ -15,9 +17,9 @@ use inkwell::targets::FileType;
 use super::{Backend, Generator};
 use crate::Target;
 use crate::analysis::kernel::PTX_KERNEL;
+use crate::analysis::partition::Partition;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{FunctionExt, ModuleExt};
-use crate::options::Level;
+use crate::llvm::{FunctionExt, ModuleExt, Value};
 use crate::session::Session;
 
 /// Independent texture mode, for NVIDIA's OpenCL driver.
@@ -32,7 +34,7 @@ pub const NVCL: Backend = Backend {
     // With a processor clang would also want a PTX version, which it takes from the CUDA toolkit.
     clang_flags: |_| Vec::new(),
     refused_flags: &[],
-    pipeline: |level| pipeline("nvcl-lower-images", "nvptx-link-builtins", level),
+    pipeline: |_| pipeline("nvcl-lower-images", "nvptx-link-builtins"),
     generate,
 };
 
@@ -40,9 +42,7 @@ pub const NVCL: Backend = Backend {
 pub const CUDA: Backend = Backend {
     target: Target::Cuda,
     triple: "nvptx64-nvidia-cuda",
-    pipeline: |level| {
-        pipeline("cuda-lower-images", "nvptx-link-builtins,cuda-globalize-constants", level)
-    },
+    pipeline: |_| pipeline("cuda-lower-images", "nvptx-link-builtins,cuda-globalize-constants"),
     ..NVCL
 };
 
@@ -63,7 +63,7 @@ fn check_cpu(cpu: &str) -> Result<()> {
     Err(error.help("name one from sm_30 on, such as sm_75").into())
 }
 
-fn pipeline(lower_images: &str, link: &str, level: Level) -> String {
+fn pipeline(lower_images: &str, link: &str) -> String {
     [
         "nvptx-reduce-debug-info",
         "ocl-inline-twins",
@@ -74,7 +74,7 @@ fn pipeline(lower_images: &str, link: &str, level: Level) -> String {
         lower_images,
         "nvptx-lower-printf",
         link,
-        &level.pipeline(),
+        "nvptx-optimize",
         "globaldce",
         "nvptx-verify",
     ]
@@ -86,9 +86,20 @@ fn generate(module: &Module, file_type: FileType, llvm: &Generator) -> Result<Ve
         let error = Diagnostic::usage("PTX has no object format");
         return Err(error.help("use --emit=asm; the driver or ptxas takes the text").into());
     }
+    // The back end moves a shared variable into the only function that it sees using it.
+    let keeps_shared_memory_whole = |partition: &Partition| {
+        !module.get_globals().any(|variable| {
+            Value::of(variable).ty().address_space() == Some(space::SHARED.into())
+                && partition.is_shared(variable)
+        })
+    };
+    let text = match Partition::of(module).filter(keeps_shared_memory_whole) {
+        Some(partition) => join::run(&llvm.run_on_parts(module, &partition, file_type)?)
+            .ok_or_else(|| Diagnostic::bug("the parts' PTX cannot be joined"))?,
+        None => llvm.run(module, file_type, |_| {})?,
+    };
     // ptxas takes only ASCII, even in the comments that name source files.
-    let text = llvm.run(module, file_type, |_| {})?.into_iter();
-    Ok(text.map(|byte| if byte.is_ascii() { byte } else { b'?' }).collect())
+    Ok(text.into_iter().map(|byte| if byte.is_ascii() { byte } else { b'?' }).collect())
 }
 
 /// `nvptx-reduce-debug-info`: keeps only source positions. ptxas takes full debug information

@@ -12,10 +12,11 @@
 //! its samplers; literal samplers follow the arguments.
 
 use inkwell::module::Module;
+use inkwell::targets::TargetData;
 use ocl_reflection::Reflection;
 
-use super::BACKEND;
 use super::layout::Layout;
+use super::{BACKEND, target_data};
 use crate::analysis::access::{self, Operation};
 use crate::analysis::kernel::{self, KERNEL_LIST, Kernel, Kind};
 use crate::diagnostic::{Diagnostic, Error, Result};
@@ -33,15 +34,16 @@ const HIDDEN: [(&str, &str, u32); 2] =
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
     // A call cannot supply hidden arguments, so kernels that get some are inlined into callers.
-    let called = kernel::find(module).filter(|(function, kernel)| {
-        kernel.as_ref().is_ok_and(|kernel| kernel.images().next().is_some())
-            && !function.call_sites().is_empty()
-    });
-    let called = called.map(|(function, _)| function).collect();
+    let has_images = |kernel: Kernel| kernel.images().next().is_some();
+    let called = kernel::find_where(module, |function| !function.call_sites().is_empty());
+    let called = called
+        .filter_map(|(function, kernel)| kernel.is_ok_and(has_images).then_some(function))
+        .collect();
     resolve_handles(module, session, Builtin::is_getter, called);
 
-    let texture_base = session.options.r600_texture_base;
-    let kernels = session.for_each_kernel(module, |kernel| lower(module, kernel, texture_base));
+    let (data, texture_base) = (target_data(module), session.options.r600_texture_base);
+    let kernels =
+        session.for_each_kernel(module, |kernel| lower(module, kernel, &data, texture_base));
     let mut reflection = Reflection::new(BACKEND.target, BACKEND.triple);
     reflection.cpu = Some(session.cpu.clone()).filter(|cpu| !cpu.is_empty());
     reflection.kernels = kernels;
@@ -58,12 +60,13 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
 fn lower<'ctx>(
     module: &Module<'ctx>,
     kernel: &Kernel<'ctx>,
+    data: &TargetData,
     texture_base: u32,
 ) -> Result<ocl_reflection::Kernel> {
     Layout::check_access(kernel)?;
     let getters = access::operations(kernel, Builtin::is_getter)?;
     let layout = Layout::new(kernel, &getters);
-    let described = layout.describe(module, kernel, texture_base)?;
+    let described = layout.describe(kernel, data, texture_base)?;
 
     let words = |count| Type::of(module.get_context().i32_type().array_type(count));
     let mut parameters = Vec::new();

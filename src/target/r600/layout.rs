@@ -1,6 +1,6 @@
 //! Which id each image and sampler has, and where each parameter lies.
 
-use inkwell::module::Module;
+use inkwell::targets::TargetData;
 use ocl_reflection as reflection;
 use ocl_reflection::{ArgumentKind, Binding, Content, LiteralSampler, Location};
 
@@ -102,17 +102,16 @@ impl Layout {
     /// The reflection of `kernel`, as it is or will be with its hidden arguments.
     pub fn describe(
         &self,
-        module: &Module,
         kernel: &Kernel,
+        data: &TargetData,
         texture_base: u32,
     ) -> Result<reflection::Kernel> {
-        let data = super::target_data(module);
         let mut block = ParameterBlock::after(HEADER_BYTES);
         let sampler_slot = |sampler| {
             Binding::new(Content::Sampler, Location::SamplerSlot { slot: self.sampler_id(sampler) })
         };
-        let mut described = kernel.describe(&data, |argument, kind| {
-            let (size, alignment) = size_and_alignment(kernel, argument.index, &data);
+        let mut described = kernel.describe(data, |argument, kind| {
+            let (size, alignment) = size_and_alignment(kernel, argument.index, data);
             let mut parameter =
                 |content, size, alignment| Binding::new(content, block.place(size, alignment));
             match kind {

@@ -4,6 +4,7 @@ pub mod atomics;
 pub mod image_args;
 pub mod image_ops;
 mod layout;
+mod resources;
 pub mod tables;
 pub mod value_args;
 pub mod vectors;
@@ -17,9 +18,8 @@ use crate::Target;
 use crate::analysis::kernel::AMDGPU_KERNEL;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{FunctionExt, ModuleExt};
-use crate::options::Level;
 use crate::session::Session;
-use crate::transform::link;
+use crate::transform::{self, link};
 
 pub const BACKEND: Backend = Backend {
     target: Target::R600,
@@ -31,7 +31,7 @@ pub const BACKEND: Backend = Backend {
     kernel_convention: AMDGPU_KERNEL,
     clang_flags: |cpu| vec![format!("-mcpu={cpu}")],
     refused_flags: &[],
-    pipeline,
+    pipeline: |_| pipeline(),
     generate: |module, file_type, llvm| llvm.run(module, file_type, |_| {}),
 };
 
@@ -56,7 +56,7 @@ fn check_cpu(cpu: &str) -> Result<()> {
     Err(error.help(format!("use Evergreen or later: {}", CPUS.join(", "))).into())
 }
 
-fn pipeline(level: Level) -> String {
+fn pipeline() -> String {
     [
         "ocl-resolve-handles",
         "r600-lower-image-ops",
@@ -68,7 +68,7 @@ fn pipeline(level: Level) -> String {
         "r600-lower-value-args",
         "r600-resolve-generic",
         "function(sroa,instsimplify,simplifycfg)",
-        &level.pipeline(),
+        "r600-optimize",
         // The back end cannot select many shuffles, and allocates registers badly for vectors.
         "r600-split-vectors",
         "function(scalarizer,instsimplify,dce)",
@@ -96,6 +96,12 @@ pub fn resolve_generic(module: &Module, session: &mut Session) -> Result<()> {
         Ok(())
     });
     Ok(())
+}
+
+/// `r600-optimize`
+pub fn optimize(module: &Module, session: &mut Session) -> Result<()> {
+    BACKEND.check_architecture(module)?;
+    transform::optimize::run(module, session, &session.options.target_level().pipeline())
 }
 
 /// `r600-link-builtins`

@@ -8,14 +8,17 @@ use std::collections::HashSet;
 
 use inkwell::AtomicOrdering;
 use inkwell::module::Module;
-use inkwell::targets::FileType;
+use inkwell::targets::{FileType, TargetData};
 use inkwell::values::{InstructionOpcode, InstructionValue};
 
+use super::resources::{self, Resources};
 use super::{BACKEND, space, target_data};
 use crate::analysis::kernel::{self, Kernel};
+use crate::analysis::partition::Partition;
 use crate::analysis::unresolved;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
+use crate::jobs;
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Part, Type, Value};
 use crate::session::Session;
 
 const MAX_REGISTERS: u32 = 128;
@@ -25,23 +28,17 @@ const MAX_PRIVATE_BYTES: u32 = (MAX_REGISTERS - 4) * 4;
 /// Instructions address 256 constants of 16 bytes in one buffer.
 const MAX_PARAMETER_BYTES: u32 = 4096;
 
-/// What the back end asks the driver to reserve for a kernel.
-#[derive(Clone, Copy)]
-struct Resources {
-    registers: u32,
-    local_bytes: u32,
-}
-
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
+    let data = target_data(module);
     let names = session.for_each_kernel(module, |kernel| {
-        check_known_limits(module, kernel).map(|()| kernel.name.clone())
+        check_known_limits(kernel, &data).map(|()| kernel.name.clone())
     });
     if names.is_empty() {
         return Ok(());
     }
     let (bitcode, cpu) = (module.bitcode(), session.cpu.clone());
-    let together = compile(&bitcode, &cpu, &names);
+    let together = compile_together(module, &bitcode, session, names);
     let mut measured = together.clone().unwrap_or_default().into_iter();
     let mut reflection = session.reflection.take();
     let mut described = reflection.iter_mut().flat_map(|reflection| &mut reflection.kernels);
@@ -77,13 +74,16 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         Err(cause) if !session.has_failed() => {
             let error =
                 Diagnostic::new("LLVM's R600 back end cannot compile these kernels together");
-            Err(error.note(cause).help("compile them one at a time with --kernel").into())
+            Err(error
+                .note(without_addresses(&cause))
+                .help("compile them one at a time with --kernel")
+                .into())
         }
         _ => Ok(()),
     }
 }
 
-fn check_known_limits(module: &Module, kernel: &Kernel) -> Result<()> {
+fn check_known_limits(kernel: &Kernel, data: &TargetData) -> Result<()> {
     let instructions = kernel.function.instructions();
     let mut errors = unresolved::errors(kernel, is_printf);
     let mut reported = HashSet::new();
@@ -94,10 +94,8 @@ fn check_known_limits(module: &Module, kernel: &Kernel) -> Result<()> {
             errors.push(kernel.error_at(instruction, message).help(help));
         }
     }
-    let data = target_data(module);
-    let private = instructions
-        .iter()
-        .filter_map(|slot| Type::of(slot.get_allocated_type().ok()?).size(&data));
+    let private =
+        instructions.iter().filter_map(|slot| Type::of(slot.get_allocated_type().ok()?).size(data));
     let help = "use smaller arrays, index them only with constants, or move them to local memory";
     let private = kernel.check_amount(
         private.fold(0, u32::saturating_add),
@@ -174,8 +172,32 @@ fn is_global_variable(pointer: Value) -> bool {
     pointer.underlying_objects().into_iter().any(|object| object.as_global_variable().is_some())
 }
 
+/// The resources of the named kernels, in the module's order.
+fn compile_together(
+    module: &Module,
+    bitcode: &[u8],
+    session: &mut Session,
+    names: Vec<String>,
+) -> Result<Vec<Resources>, String> {
+    let (cpu, names) = (&session.cpu, HashSet::from_iter(names));
+    // The output is one file, which the back end must write in one go.
+    if let Some(file_type) = session.wanted_code {
+        let (code, resources) = compile(bitcode, cpu, &names, file_type)?;
+        session.code = Some(code);
+        return Ok(resources);
+    }
+    let parts = match Partition::of(module) {
+        Some(Partition(parts)) => parts.iter().map(|part| part & &names).collect(),
+        None => vec![names],
+    };
+    let measure = |names: &_| Ok(compile(bitcode, cpu, names, FileType::Assembly)?.1);
+    let parts = jobs::map(session.options.jobs, &parts, measure);
+    Ok(parts.into_iter().collect::<Result<Vec<_>, String>>()?.concat())
+}
+
 fn compile_alone(bitcode: &[u8], cpu: &str, kernel: &Kernel) -> Result<Resources> {
-    let resources = compile(bitcode, cpu, std::slice::from_ref(&kernel.name)).map_err(|cause| {
+    let names = HashSet::from([kernel.name.clone()]);
+    let (_, resources) = compile(bitcode, cpu, &names, FileType::Assembly).map_err(|cause| {
         let help = match cause.contains("ran out of registers") {
             true => "R600 cannot spill; split the kernel, or try -O1, which unrolls less",
             false => "try another -O level, or simplify the kernel",
@@ -194,30 +216,19 @@ fn without_addresses(cause: &str) -> String {
     words.filter(|word| !word.starts_with("0x")).collect::<Vec<_>>().join(" ")
 }
 
-/// Runs the back end on the named kernels, and returns their resources in the module's order.
-fn compile(bitcode: &[u8], cpu: &str, names: &[String]) -> Result<Vec<Resources>, String> {
-    let names: HashSet<_> = names.iter().collect();
-    let assembly = BACKEND.machine(cpu).compile(bitcode, FileType::Assembly, |module| {
-        for function in module.get_functions().filter(|function| !names.contains(&function.name()))
-        {
-            if function.is_defined() {
-                function.delete_body();
-            }
-        }
-        module.set_named_metadata(kernel::KERNEL_LIST, &[]);
-    })?;
-    // Each kernel starts with three pairs of a register's address and its value:
-    // SQ_PGM_RESOURCES_LS, DB_SHADER_CONTROL and SQ_LDS_ALLOC.
-    let resources: Option<Vec<_>> = String::from_utf8_lossy(&assembly)
-        .split("\t.section\t.AMDGPU.config,")
-        .skip(1)
-        .map(|section| {
-            let word = |line: &str| line.strip_prefix("\t.long\t")?.parse::<u32>().ok();
-            let words: Vec<_> = section.lines().skip(1).map_while(word).collect();
-            Some(Resources { registers: words.get(1)? & 0xff, local_bytes: words.get(5)? * 4 })
-        })
-        .collect();
-    resources
-        .filter(|found| found.len() == names.len())
-        .ok_or_else(|| "its output has no configuration".to_owned())
+/// The code of the named kernels, and their resources in the module's order.
+fn compile(
+    bitcode: &[u8],
+    cpu: &str,
+    names: &HashSet<String>,
+    file_type: FileType,
+) -> Result<(Vec<u8>, Vec<Resources>), String> {
+    let part = Part { bitcode, names: Some(names) };
+    let code = (BACKEND.machine(cpu))
+        .compile(part, file_type, |module| module.set_named_metadata(kernel::KERNEL_LIST, &[]))?;
+    let resources = resources::read(&code, file_type);
+    match resources.len() == names.len() {
+        true => Ok((code, resources)),
+        false => Err("its output has no configuration".to_owned()),
+    }
 }

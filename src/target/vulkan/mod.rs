@@ -36,6 +36,7 @@ use inkwell::targets::FileType;
 use super::{Backend, Generator};
 use crate::Target;
 use crate::analysis::kernel::SPIR_KERNEL;
+use crate::analysis::partition::Partition;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::options::Level;
 use crate::session::Session;
@@ -134,7 +135,15 @@ pub fn mark_inline(module: &Module, session: &mut Session) -> Result<()> {
 fn generate(module: &Module, file_type: FileType, llvm: &Generator) -> Result<Vec<u8>> {
     // The code generator's own passes would bring back what the pipeline took out.
     let llvm = Generator { level: OptimizationLevel::None, ..*llvm };
-    let shader = finish::run(module, &llvm.run(module, FileType::Object, |_| {})?)?;
+    // Any part may be the one that is compiled in this process, and llc words its errors otherwise.
+    // So those of the whole module are reported.
+    let parts = Partition::of(module)
+        .and_then(|partition| llvm.run_on_parts(module, &partition, FileType::Object).ok());
+    let parts = match parts {
+        Some(parts) => parts,
+        None => vec![llvm.run(module, FileType::Object, |_| {})?],
+    };
+    let shader = finish::run(module, &parts)?;
     Ok(match file_type {
         FileType::Object => shader.to_bytes(),
         FileType::Assembly => shader.to_text().into_bytes(),

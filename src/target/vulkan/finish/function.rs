@@ -68,7 +68,7 @@ impl Body<'_, '_> {
     fn call(&mut self, old: &Instruction) -> Option<Instruction> {
         let ids: Vec<_> = old.operands.iter().filter_map(Operand::id_ref_any).collect();
         let (callee, arguments) = ids.split_first()?;
-        let Some(&import) = self.finisher.imports.get(callee) else {
+        let Some(&import) = self.finisher.old.imports.get(callee) else {
             self.uses.callees.insert(self.finisher.id(*callee));
             return Some(self.finisher.instruction(old));
         };
@@ -98,7 +98,7 @@ impl Body<'_, '_> {
 
     /// The number that one of the back end's ids stands for, if it is a constant.
     pub fn literal(&self, old: Word) -> Option<u32> {
-        let constant = self.finisher.globals.get(&old)?;
+        let constant = self.finisher.old.globals.get(&old)?;
         match (constant.class.opcode, &constant.operands[..]) {
             (Op::Constant, &[Operand::LiteralBit32(number)]) => Some(number),
             (Op::ConstantNull, _) => Some(0),

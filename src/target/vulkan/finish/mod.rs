@@ -10,7 +10,8 @@ mod primitives;
 mod records;
 mod variables;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use inkwell::module::Module;
 use ocl_reflection::Kernel;
@@ -59,16 +60,17 @@ impl Shader {
     }
 }
 
-/// `code` is what the back end made of `module`.
-pub fn run(module: &Module, code: &[u8]) -> Result<Shader> {
+/// `parts` is what the back end made of `module`, or of its parts.
+pub fn run(module: &Module, parts: &[Vec<u8>]) -> Result<Shader> {
     let kernels = dialect::reflection(module)?.kernels;
     if kernels.is_empty() {
         let error = Diagnostic::new("the module has no kernels, and a shader needs one");
         return Err(error.help("compile the file that includes this one").into());
     }
-    let old = dr::load_bytes(code).map_err(Diagnostic::bug)?;
+    let binaries = parts.iter().map(dr::load_bytes).collect::<Result<Vec<_>, _>>();
+    let binaries = binaries.map_err(Diagnostic::bug)?;
     let shader = placeholders::variables(module)
-        .and_then(|variables| Finisher::new(&old, variables).finish(&old, &kernels));
+        .and_then(|variables| Finisher::new(variables).finish(&binaries, &kernels));
     shader.ok_or_else(|| {
         let error = Diagnostic::new("the module is not as --target=vulkan leaves it");
         error.help("lower the original again, and run no passes after that").into()
@@ -77,17 +79,26 @@ pub fn run(module: &Module, code: &[u8]) -> Result<Shader> {
 
 struct Finisher<'a> {
     out: Output,
-    /// The back end's types and constants.
-    globals: HashMap<Word, &'a Instruction>,
-    imports: HashMap<Word, Option<Primitive>>,
-    /// Our id for each of the back end's.
-    ids: HashMap<Word, Word>,
+    old: Binary<'a>,
+    /// Our id for the function of each name. Several binaries may have a helper.
+    functions: HashMap<&'a str, Word>,
     variables: Vec<(Variable<'a>, Option<Declared>)>,
     built_ins: HashMap<BuiltIn, Word>,
 }
 
-impl<'a> Finisher<'a> {
-    fn new(old: &'a dr::Module, variables: Vec<Variable<'a>>) -> Self {
+/// What the ids stand for in the back end's binary that is being copied.
+#[derive(Default)]
+struct Binary<'a> {
+    /// Its types and constants.
+    globals: HashMap<Word, &'a Instruction>,
+    imports: HashMap<Word, Option<Primitive>>,
+    functions: HashMap<Word, &'a str>,
+    /// Our id for each of its.
+    ids: HashMap<Word, Word>,
+}
+
+impl<'a> Binary<'a> {
+    fn new(old: &'a dr::Module) -> Self {
         let globals = old.types_global_values.iter().chain(&old.ext_inst_imports);
         let imports =
             old.annotations.iter().filter_map(|decoration| match &decoration.operands[..] {
@@ -101,17 +112,36 @@ impl<'a> Finisher<'a> {
                 }
                 _ => None,
             });
+        let defined: HashSet<_> = old.functions.iter().filter_map(dr::Function::def_id).collect();
+        let names = old.debug_names.iter().chain(&old.entry_points);
+        let functions = names.filter_map(|naming| match &naming.operands[..] {
+            [Operand::IdRef(id), Operand::LiteralString(name)]
+            | [_, Operand::IdRef(id), Operand::LiteralString(name), ..] => {
+                defined.contains(id).then_some((*id, name.as_str()))
+            }
+            _ => None,
+        });
         Self {
-            out: Output::new(),
             globals: globals.filter_map(|global| Some((global.result_id?, global))).collect(),
             imports: imports.collect(),
+            functions: functions.collect(),
             ids: HashMap::new(),
+        }
+    }
+}
+
+impl<'a> Finisher<'a> {
+    fn new(variables: Vec<Variable<'a>>) -> Self {
+        Self {
+            out: Output::new(),
+            old: Binary::default(),
+            functions: HashMap::new(),
             variables: variables.into_iter().map(|variable| (variable, None)).collect(),
             built_ins: HashMap::new(),
         }
     }
 
-    fn finish(mut self, old: &dr::Module, kernels: &[Kernel]) -> Option<Shader> {
+    fn finish(mut self, binaries: &'a [dr::Module], kernels: &[Kernel]) -> Option<Shader> {
         self.out.builder.memory_model(AddressingModel::Logical, MemoryModel::GLSL450);
         // This constant sets the size for every entry point. A host that leaves it alone gets the
         // required size, if the kernels agree on one.
@@ -122,20 +152,18 @@ impl<'a> Finisher<'a> {
         self.out.builder.decorate(size, Decoration::BuiltIn, [BuiltIn::WorkgroupSize.into()]);
 
         let mut uses = HashMap::new();
-        for function in old.functions.iter().filter(|function| !function.blocks.is_empty()) {
-            let (function, used) = function::copy(&mut self, function)?;
-            uses.insert(function.def_id()?, used);
-            self.out.builder.module_mut().functions.push(function);
-        }
-        let functions: HashMap<_, _> = (old.entry_points.iter())
-            .filter_map(|entry| match &entry.operands[..] {
-                [_, Operand::IdRef(id), Operand::LiteralString(name), ..] => {
-                    Some((name, self.id(*id)))
+        for binary in binaries {
+            self.old = Binary::new(binary);
+            for function in binary.functions.iter().filter(|function| !function.blocks.is_empty()) {
+                if let Entry::Vacant(unseen) = uses.entry(self.id(function.def_id()?)) {
+                    let (function, used) = function::copy(&mut self, function)?;
+                    unseen.insert(used);
+                    self.out.builder.module_mut().functions.push(function);
                 }
-                _ => None,
-            })
-            .collect();
-        let entries = kernels.iter().map(|kernel| Some((kernel, *functions.get(&kernel.name)?)));
+            }
+        }
+        let entries =
+            kernels.iter().map(|kernel| Some((kernel, *self.functions.get(&*kernel.name)?)));
         let entries: Vec<_> = entries.collect::<Option<_>>()?;
         for &(kernel, function) in &entries {
             self.entry_point(kernel, function, interface(function, &uses)?);
@@ -162,18 +190,21 @@ impl<'a> Finisher<'a> {
     }
 
     fn id(&mut self, old: Word) -> Word {
-        if let Some(&known) = self.ids.get(&old) {
+        if let Some(&known) = self.old.ids.get(&old) {
             return known;
         }
-        let new = match self.globals.get(&old).copied() {
+        let new = match self.old.globals.get(&old).copied() {
             Some(set) if set.class.opcode == Op::ExtInstImport => self.out.instruction_set(GLSL),
             Some(global) => {
                 let (ty, operands) = self.type_and_operands(global);
                 self.out.intern(global.class.opcode, ty, operands)
             }
-            None => self.out.builder.id(),
+            None => match self.old.functions.get(&old) {
+                Some(name) => *self.functions.entry(name).or_insert_with(|| self.out.builder.id()),
+                None => self.out.builder.id(),
+            },
         };
-        self.ids.insert(old, new);
+        self.old.ids.insert(old, new);
         new
     }
 
