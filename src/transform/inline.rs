@@ -104,10 +104,14 @@ pub fn inline_everywhere<'ctx>(
     functions: Vec<FunctionValue<'ctx>>,
     reason: &'static str,
 ) -> HashSet<FunctionValue<'ctx>> {
-    let mut inliner = Inliner::new(with_callers(functions), reason);
+    let inlined = with_callers(functions);
+    let kernels: HashSet<_> = kernel::functions(module).into_iter().collect();
+    if inlined.iter().all(|function| kernels.contains(function) && !function.is_referenced()) {
+        return inlined;
+    }
+    let mut inliner = Inliner::new(inlined, reason);
     inliner.check_all(module, session);
     let inlined = &inliner.functions;
-    let kernels: HashSet<_> = kernel::functions(module).into_iter().collect();
     let changed = session.for_each_kernel(module, |kernel| {
         let is_affected = inlined.contains(&kernel.function);
         is_affected.then(|| inliner.inline_into(kernel).map(|()| kernel.function)).transpose()
