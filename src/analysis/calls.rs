@@ -22,7 +22,12 @@ pub fn with_callers<'ctx>(
 
 /// `root` and the defined functions that it calls at any depth, in the order of discovery.
 pub fn with_callees(root: FunctionValue) -> Vec<FunctionValue> {
-    let (mut found, mut seen, mut next) = (vec![root], HashSet::from([root]), 0);
+    with_all_callees(vec![root])
+}
+
+/// Like [`with_callees`], for several distinct roots.
+pub fn with_all_callees(mut found: Vec<FunctionValue>) -> Vec<FunctionValue> {
+    let (mut seen, mut next) = (HashSet::<_>::from_iter(found.iter().copied()), 0);
     while let Some(&function) = found.get(next) {
         let callees = function.instructions().into_iter().filter_map(InstructionExt::callee);
         found.extend(callees.filter(|&callee| callee.is_defined() && seen.insert(callee)));

@@ -1,7 +1,7 @@
 //! `ocl-flatten`: inlines every function, for back ends that have no calls.
 //!
 //! It refuses recursion and runaway growth, then marks each function `alwaysinline`. LLVM's
-//! inliner does the rest from the leaves up, so each helper is simplified once and not in every
+//! inliner does the rest later, so each helper is simplified once and not in every
 //! copy. `noinline` and `optnone`, which clang puts everywhere at `-O0`, are dropped.
 
 use inkwell::attributes::AttributeLoc;
@@ -9,6 +9,8 @@ use inkwell::module::Module;
 use inkwell::values::{CallSiteValue, FunctionValue};
 
 use super::inline::Inliner;
+use crate::analysis::calls::with_all_callees;
+use crate::analysis::kernel;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, attribute_kind};
 use crate::session::Session;
@@ -37,6 +39,14 @@ pub fn mark(
         }
         for call in calls.into_iter().filter_map(|call| CallSiteValue::try_from(call).ok()) {
             call.remove_enum_attribute(AttributeLoc::Function, attribute_kind("noinline"));
+        }
+    }
+    // `always-inline` goes by the module's order. Callees first, it would copy each body once for
+    // every level above it.
+    let kernels = kernel::functions(module);
+    for helper in with_all_callees(kernels.clone()).split_off(kernels.len()) {
+        if chosen(helper) {
+            helper.move_to_end();
         }
     }
 }
