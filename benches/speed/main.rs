@@ -1,0 +1,168 @@
+//! Measures ocl-opt beside stock tools, and prints the tables of `docs/benchmarks.md`.
+//!
+//! `cargo bench` prints them all, and `cargo bench -- growth` only the one named.
+
+mod measure;
+mod programs;
+mod ptxas;
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+use std::path::Path;
+use std::process::Command;
+
+use measure::{Cost, run, side_by_side};
+use ptxas::Counts;
+use support::{corpus, darktable_files, llvm};
+
+const TABLES: [(&str, fn()); 3] = [("stock", stock), ("code", code), ("growth", growth)];
+
+/// Each target's name, triple and final output.
+const TARGETS: [(&str, &str, &str); 5] = [
+    ("r600", "r600-unknown-unknown", "obj"),
+    ("nvcl", "nvptx64-nvidia-nvcl", "asm"),
+    ("cuda", "nvptx64-nvidia-cuda", "asm"),
+    ("spirv", "spirv64-unknown-unknown", "obj"),
+    ("vulkan", "spirv32-unknown-unknown", "obj"),
+];
+
+fn main() {
+    let mut wanted: Vec<_> = std::env::args().skip(1).collect();
+    wanted.retain(|word| word != "--bench");
+    for word in &wanted {
+        assert!(TABLES.iter().any(|(name, _)| name == word), "name stock, code or growth");
+    }
+    // The download starts from the repository's root.
+    corpus();
+    let scratch = tempfile::tempdir().unwrap();
+    std::env::set_current_dir(&scratch).unwrap();
+
+    let load = std::fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let cores = std::thread::available_parallelism().unwrap();
+    println!("{cores} cores, load {}", load.split(' ').next().unwrap());
+    for (name, table) in TABLES {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            table();
+        }
+    }
+}
+
+/// A command line of ocl-opt or one of LLVM's programs, in which no word has a space.
+fn command(line: &str, input: impl AsRef<Path>) -> Command {
+    let mut words = line.split_whitespace();
+    let mut command = match words.next().unwrap() {
+        "ocl-opt" => Command::new(env!("CARGO_BIN_EXE_ocl-opt")),
+        program => llvm(program),
+    };
+    command.args(words).arg(input.as_ref());
+    command
+}
+
+fn header(columns: &[&str]) {
+    println!("\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
+
+/// In bold if it misses the goal.
+fn ratio(ours: f64, theirs: f64, goal: f64) -> String {
+    let bold = if ours / theirs > goal { "**" } else { "" };
+    format!("{bold}{:.2}×{bold}", ours / theirs)
+}
+
+fn stock() {
+    const ROUNDS: usize = 11;
+    let basic = corpus().join("darktable/basic.cl");
+    let clang = "clang -O2 -target nvptx64-nvidia-nvcl -cl-std=CL1.2 -w -c -emit-llvm -o stock.bc \
+                 -Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc";
+    run(&mut command("ocl-opt --target=cuda -w -o lowered.bc", &basic));
+    let [clang, llc, cuda, one_thread, vulkan] = side_by_side(
+        ROUNDS,
+        [
+            command(clang, &basic),
+            command("llc -mcpu=sm_75 -o out", "lowered.bc"),
+            command("ocl-opt --target=cuda --emit=asm -w -j2 -o out", &basic),
+            command("ocl-opt --target=cuda --emit=asm -w -j1 -o out", &basic),
+            command("ocl-opt --target=vulkan --emit=obj -w -j2 -o out", &basic),
+        ],
+    );
+
+    std::fs::write("getters.cl", programs::getter_kernels(5000)).unwrap();
+    run(&mut command("ocl-opt -mtriple=r600-unknown-unknown -O2 -o getters.bc", "getters.cl"));
+    let [opt, pass] = side_by_side(
+        ROUNDS,
+        [
+            command("opt -o out", "getters.bc"),
+            command("ocl-opt -passes=r600-lower-image-args -o out", "getters.bc"),
+        ],
+    );
+
+    header(&["Work", "Against", "Ours", "Theirs", "Ratio", "Goal", "Ratio of CPU time"]);
+    let time = |work, against, ours: Cost, theirs: Cost, goal: Option<f64>| {
+        let cpu = ours.cpu_seconds / theirs.cpu_seconds;
+        let (ours, theirs) = (ours.seconds, theirs.seconds);
+        let ratio = ratio(ours, theirs, goal.unwrap_or(f64::INFINITY));
+        let goal = goal.map_or("None".to_owned(), |goal| format!("{goal}×"));
+        println!(
+            "| {work} | {against} | {ours:.2} s | {theirs:.2} s | {ratio} | {goal} | {cpu:.2}× |"
+        );
+    };
+    time("basic.cl to PTX, `-j2`", "`clang -O2`, then `llc`", cuda, clang.then(llc), Some(0.7));
+    time("basic.cl to PTX, `-j1`", "`clang -O2`, then `llc`", one_thread, clang.then(llc), None);
+    time("basic.cl to Vulkan, `-j2`", "`clang -O2`", vulkan, clang, Some(1.3));
+    time("`r600-lower-image-args`, 5,000 kernels", "`opt`", pass, opt, Some(1.25));
+    for (work, ours) in [("PTX", cuda), ("Vulkan", vulkan)] {
+        let (ours, theirs) = (ours.megabytes, clang.megabytes);
+        let ratio = ratio(ours, theirs, 1.5);
+        println!(
+            "| Peak memory, basic.cl to {work} | `clang -O2` | {ours:.0} MB | {theirs:.0} MB | {ratio} | 1.5× | |"
+        );
+    }
+}
+
+/// The baseline has the same lowering, and then stock `opt -O2` and `llc` on the whole module.
+fn code() {
+    let count = |files: &[std::path::PathBuf]| {
+        let (mut ours, mut theirs) = (Counts::default(), Counts::default());
+        for file in files {
+            run(&mut command("ocl-opt -mtriple=nvptx64-nvidia-cuda -w -o in.bc", file));
+            run(&mut command("ocl-opt --target=cuda -O0 -o lowered.bc", "in.bc"));
+            let opt = "opt -O2 -vectorize-loops=false -interleave-loops=false -o optimised.bc";
+            run(&mut command(opt, "lowered.bc"));
+            run(&mut command("llc -mcpu=sm_75 -o theirs.ptx", "optimised.bc"));
+            run(&mut command("ocl-opt --target=cuda --emit=asm -w -o ours.ptx", file));
+            ours.add("ours.ptx".as_ref());
+            theirs.add("theirs.ptx".as_ref());
+        }
+        [ours, theirs]
+    };
+    header(&["Source", "Kernels", "Optimiser", "Instructions", "Registers", "Stack bytes"]);
+    let basic = vec![corpus().join("darktable/basic.cl")];
+    for (source, files) in [("basic.cl", basic), ("All of darktable", darktable_files())] {
+        for (optimiser, counts) in ["ocl-opt", "`opt -O2`"].into_iter().zip(count(&files)) {
+            let Counts { kernels, instructions, registers, stack_bytes } = counts;
+            println!(
+                "| {source} | {kernels} | {optimiser} | {instructions} | {registers} | {stack_bytes} |"
+            );
+        }
+    }
+}
+
+fn growth() {
+    const ROUNDS: usize = 3;
+    const GOAL: f64 = 12.0;
+    header(&["Ten times the", "Target", "100", "1,000", "Time", "Memory"]);
+    for (shape, program) in programs::SHAPES {
+        for (target, triple, output) in TARGETS {
+            let commands = [100, 1000].map(|size| {
+                std::fs::write("grown.cl", program(size)).unwrap();
+                run(&mut command(&format!("ocl-opt -mtriple={triple} -o {size}.bc"), "grown.cl"));
+                let line = format!("ocl-opt --target={target} --emit={output} -j2 -o out");
+                command(&line, format!("{size}.bc"))
+            });
+            let [small, large] = side_by_side(ROUNDS, commands);
+            let time = ratio(large.seconds, small.seconds, GOAL);
+            let memory = ratio(large.megabytes, small.megabytes, GOAL);
+            let (small, large) = (small.seconds, large.seconds);
+            println!("| {shape} | `{target}` | {small:.2} s | {large:.2} s | {time} | {memory} |");
+        }
+    }
+}
