@@ -1,5 +1,6 @@
 // RUN: ocl-opt --target=vulkan -S %s | FileCheck %s
-// RUN: ocl-opt --target=vulkan --emit=asm %s | FileCheck %s --check-prefix=ASM
+// RUN: ocl-opt --target=vulkan --emit=asm %s 2>%t.err | FileCheck %s --check-prefix=ASM
+// RUN: count 0 < %t.err
 
 constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 constant sampler_t border = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
@@ -49,6 +50,7 @@ kernel void integer_border(read_only image1d_t image, int at, global int4 *out) 
 kernel void saturates(write_only image2d_t image, uint4 texel) { write_imageui(image, (int2)0, texel); }
 
 // ASM-DAG: OpCapability Sampled1D
+// ASM-DAG: OpExtInstImport "NonSemantic.ClspvReflection.5"
 // ASM-DAG: [[INT:%[0-9]+]] = OpTypeInt 32 1
 // ASM-DAG: OpTypeImage {{ *}}[[INT]] 1D
 // ASM-DAG: OpImageSampleExplicitLod

@@ -55,8 +55,13 @@ impl Shader {
     }
 
     pub fn to_text(&self) -> String {
+        // rspirv prints a complaint about an instruction set whose name has a version.
+        let (mut module, plain) = (self.module.clone(), records::SET.trim_end_matches(".5"));
+        let names = module.ext_inst_imports.iter_mut().flat_map(|import| &mut import.operands);
+        names.filter(|name| **name == records::SET.into()).for_each(|name| *name = plain.into());
+        let text = module.disassemble().replacen(plain, records::SET, 1);
         let records = self.records.iter().map(Disassemble::disassemble);
-        [self.module.disassemble()].into_iter().chain(records).map(|part| part + "\n").collect()
+        [text].into_iter().chain(records).map(|part| part + "\n").collect()
     }
 }
 
@@ -170,7 +175,12 @@ impl<'a> Finisher<'a> {
         }
 
         let records = records::write(&mut self.out, &entries);
-        Some(Shader { module: self.out.builder.module(), records })
+        let module = self.out.builder.module();
+        module
+            .types_global_values
+            .iter()
+            .all(|ty| is_allowed(ty, &module))
+            .then_some(Shader { module, records })
     }
 
     fn entry_point(&mut self, kernel: &Kernel, function: Word, interface: Vec<Word>) {
@@ -218,6 +228,22 @@ impl<'a> Finisher<'a> {
         let mut operands = old.operands.clone();
         operands.iter_mut().filter_map(Operand::id_ref_any_mut).for_each(|id| *id = self.id(*id));
         (ty, operands)
+    }
+}
+
+/// An optimiser that ran after the pipeline may have made numbers that no feature covers.
+fn is_allowed(ty: &Instruction, module: &dr::Module) -> bool {
+    let wide = match ty.class.opcode {
+        Op::TypeInt => Capability::Int64,
+        Op::TypeFloat => Capability::Float64,
+        _ => return true,
+    };
+    match ty.operands[0] {
+        Operand::LiteralBit32(32) => true,
+        Operand::LiteralBit32(64) => {
+            module.capabilities.iter().any(|has| has.operands == [wide.into()])
+        }
+        _ => false,
     }
 }
 

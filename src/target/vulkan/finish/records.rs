@@ -14,7 +14,7 @@ use rspirv::spirv::{Op, Word};
 use super::output::Output;
 use crate::target::vulkan::layout::spec;
 
-const SET: &str = "NonSemantic.ClspvReflection.5";
+pub const SET: &str = "NonSemantic.ClspvReflection.5";
 
 /// `kernels` come with the ids of their functions. The records belong after all functions.
 pub fn write(out: &mut Output, kernels: &[(&Kernel, Word)]) -> Vec<Instruction> {
