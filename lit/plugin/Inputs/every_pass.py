@@ -36,8 +36,6 @@ inputs = {name: [] for name in passes}
 for target in targets:
     flags = [f"--target={target}", f"-print-before={','.join(passes)}", "-disable-output"]
     trace = run("ocl-opt", "-w", source, *flags)
-    if "cannot lower for" in trace.stderr:
-        continue
     assert trace.returncode == 0, trace.stderr
     dumps = re.split(r"^; \*\*\* IR Dump Before (\S+) .*\n", trace.stderr, flags=re.MULTILINE)
     for name, ir in zip(dumps[1::2], dumps[2::2]):
