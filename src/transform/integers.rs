@@ -164,8 +164,12 @@ fn fold_extension(extension: InstructionValue, is_odd: fn(Type) -> bool) -> bool
     else {
         return false;
     };
-    let (source, narrow, ty) =
-        (truncation.operand(0), truncation.value().ty(), extension.value().ty());
+    // Extending an inner truncation would only make another such pair.
+    let mut source = truncation.operand(0);
+    while let Some(inner) = source.as_instruction().filter(|inner| inner.get_opcode() == Trunc) {
+        source = inner.operand(0);
+    }
+    let (narrow, ty) = (truncation.value().ty(), extension.value().ty());
     // LLVM's SPIR-V back end folds such a pair itself, and forgets if the width changes.
     if !is_odd(narrow) && source.ty() == ty {
         return false;

@@ -11,6 +11,16 @@ define i32 @narrower(i64 %x) {
   ret i32 %word
 }
 
+; CHECK-LABEL: @twice(
+; CHECK-NEXT: trunc i64 %x to i32
+; CHECK-NEXT: shl i32 %{{.*}}, 24
+define i32 @twice(i64 %x) {
+  %short = trunc i64 %x to i16
+  %byte = trunc i16 %short to i8
+  %word = sext i8 %byte to i32
+  ret i32 %word
+}
+
 ; CHECK-LABEL: @wider(
 ; CHECK-NEXT: zext <2 x i32> %x to <2 x i64>
 ; CHECK-NEXT: shl <2 x i64> %{{.*}}, splat (i64 48)
