@@ -39,3 +39,12 @@ define ptr @first_member() {
   %first = load ptr, ptr %slot
   ret ptr %first
 }
+
+; CHECK-LABEL: @other_member(
+; CHECK: [[AT:%.*]] = getelementptr i8, ptr %member, i32 0
+; CHECK-NEXT: store ptr %p, ptr [[AT]]
+define void @other_member(ptr %slot, ptr %p) {
+  %member = getelementptr [3 x ptr], ptr %slot, i32 0, i32 1
+  store ptr %p, ptr %member
+  ret void
+}

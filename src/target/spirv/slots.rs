@@ -1,7 +1,8 @@
 //! `spirv-protect-slots`: keeps the back end from shrinking a stack slot.
 //!
 //! If a pointer is loaded from the very start of a struct or an array, the back end takes the slot
-//! to hold just that pointer, and its other members then overwrite their neighbours.
+//! to hold just that pointer, and its other members then overwrite their neighbours. It retypes the
+//! address of any other member likewise, which is invalid. An address in bytes is safe from both.
 //!
 //! ```llvm
 //! %p = load ptr, ptr %slot     =>     %start = getelementptr i8, ptr %slot, i32 0
@@ -10,7 +11,8 @@
 
 use inkwell::builder::Builder;
 use inkwell::module::Module;
-use inkwell::values::InstructionOpcode::{Alloca, Load};
+use inkwell::values::InstructionOpcode::{Alloca, GetElementPtr, Load, Store};
+use inkwell::values::InstructionValue;
 
 use super::BACKEND;
 use crate::diagnostic::Result;
@@ -21,13 +23,19 @@ use crate::transform::emit::basic;
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
     let zero = module.get_context().i32_type().const_zero();
-    for load in module.definitions().into_iter().flat_map(FunctionExt::instructions) {
-        if load.get_opcode() == Load
-            && load.value().ty().address_space().is_some()
-            && load.operand(0).as_instruction().is_some_and(|slot| slot.get_opcode() == Alloca)
-        {
-            let slot = basic(load.operand(0)).into_pointer_value();
-            load.replace_operand(0, Value::of(Builder::before(load).byte_offset(slot, zero)?));
+    for access in module.definitions().into_iter().flat_map(FunctionExt::instructions) {
+        let (moved, index) = match access.get_opcode() {
+            Load => (access.value(), 0),
+            Store => (access.operand(0), 1),
+            _ => continue,
+        };
+        let address = access.operand(index);
+        let is_typed =
+            |source: InstructionValue| matches!(source.get_opcode(), Alloca | GetElementPtr);
+        if moved.ty().address_space().is_some() && address.as_instruction().is_some_and(is_typed) {
+            let start =
+                Builder::before(access).byte_offset(basic(address).into_pointer_value(), zero)?;
+            access.replace_operand(index, Value::of(start));
         }
     }
     Ok(())
