@@ -12,7 +12,7 @@ use super::inline::Inliner;
 use crate::analysis::calls::with_all_callees;
 use crate::analysis::kernel;
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, attribute_kind};
+use crate::llvm::{FunctionExt, ModuleExt, attribute_kind};
 use crate::session::Session;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
@@ -27,7 +27,7 @@ pub fn mark(
     reason: &'static str,
     chosen: fn(FunctionValue) -> bool,
 ) {
-    let defined = || module.get_functions().filter(|function| function.is_defined());
+    let defined = || module.definitions().into_iter();
     Inliner::new(defined().collect(), reason).check_all(module, session);
 
     for function in defined() {

@@ -33,7 +33,7 @@ pub fn own_library(module: &Module, library: &[u8]) -> Result<()> {
 /// one of them, and a function's own attribute would win over `llc -mcpu`.
 pub fn set_cpu(module: &Module, cpu: &str) {
     let attribute = module.get_context().create_string_attribute("target-cpu", cpu);
-    for function in module.get_functions().filter(|function| function.is_defined()) {
+    for function in module.definitions() {
         function.remove_string_attribute(AttributeLoc::Function, "target-features");
         function.add_attribute(AttributeLoc::Function, attribute);
     }

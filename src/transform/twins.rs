@@ -13,12 +13,12 @@ use inkwell::module::Module;
 use super::inline::inline_everywhere;
 use crate::analysis::kernel;
 use crate::diagnostic::Result;
-use crate::llvm::FunctionExt;
+use crate::llvm::{FunctionExt, ModuleExt};
 use crate::session::Session;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     let kernels: HashSet<_> = kernel::functions(module).into_iter().collect();
-    let defined = || module.get_functions().filter(|function| function.is_defined());
+    let defined = || module.definitions().into_iter();
     let bodies = defined().filter(|function| {
         kernels.contains(function) || function.name().contains("__clang_ocl_kern_imp_")
     });

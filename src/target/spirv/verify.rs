@@ -1,13 +1,11 @@
 //! `spirv-verify`: refuses what the back end would turn into invalid or wrong SPIR-V.
 
-use std::collections::HashSet;
-
 use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
 
 use super::{BACKEND, integers, minor_version, vectors};
 use crate::analysis::access::declared_builtin;
-use crate::analysis::calls::InlinedSizes;
+use crate::analysis::calls::{InlinedSizes, with_callees};
 use crate::analysis::kernel::Kernel;
 use crate::analysis::unresolved;
 use crate::diagnostic::{Diagnostic, Error, Result};
@@ -47,14 +45,7 @@ fn may_be_builtin(name: &str) -> bool {
 
 /// The instructions of the kernel and of all that it calls.
 pub fn reached<'ctx>(kernel: &Kernel<'ctx>) -> Vec<InstructionValue<'ctx>> {
-    let (mut instructions, mut seen) = (kernel.function.instructions(), HashSet::new());
-    let mut next = 0;
-    while let Some(instruction) = instructions.get(next) {
-        let callee = instruction.callee().filter(|&callee| seen.insert(callee));
-        instructions.extend(callee.into_iter().flat_map(FunctionExt::instructions));
-        next += 1;
-    }
-    instructions
+    with_callees(kernel.function).into_iter().flat_map(FunctionExt::instructions).collect()
 }
 
 /// The back end takes any overload for the plain one, and drops a level of detail without a word.

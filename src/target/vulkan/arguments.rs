@@ -15,7 +15,7 @@ use inkwell::module::Module;
 use inkwell::values::{InstructionOpcode::*, InstructionValue};
 use ocl_reflection::{ArgumentKind, Content, Location, Reflection};
 
-use super::dialect::{self, Primitive};
+use super::dialect::{self, LOCAL_MEM_FENCE, Primitive};
 use super::layout::{self, Needs};
 use super::resources::Resources;
 use super::{BACKEND, images};
@@ -29,8 +29,6 @@ use crate::opencl::{Builtin, SAMPLER_INITIALIZER};
 use crate::session::Session;
 use crate::transform::emit::{Emit, basic};
 use crate::transform::{literal, signature};
-
-const LOCAL_MEM_FENCE: u64 = 1;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     BACKEND.check_architecture(module)?;
@@ -95,7 +93,7 @@ fn may_test_for_null(instruction: InstructionValue) -> bool {
 fn publishes_writes(instruction: InstructionValue) -> bool {
     match (instruction.get_opcode(), Primitive::of(instruction)) {
         (_, Some(Primitive::Barrier | Primitive::Fence)) => {
-            instruction.operand(0).as_constant_int() != Some(LOCAL_MEM_FENCE)
+            instruction.operand(0).as_constant_int() != Some(LOCAL_MEM_FENCE.into())
         }
         (Load | Store | AtomicRMW | AtomicCmpXchg, _) => {
             !matches!(instruction.ordering(), AtomicOrdering::NotAtomic | AtomicOrdering::Monotonic)

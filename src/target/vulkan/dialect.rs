@@ -30,6 +30,11 @@ pub mod space {
     pub const PUSH_CONSTANT: u32 = 13;
 }
 
+/// The flags of a barrier or a fence.
+pub const LOCAL_MEM_FENCE: u32 = 1;
+/// `CLK_GLOBAL_MEM_FENCE` and `CLK_IMAGE_MEM_FENCE`.
+pub const OTHER_MEM_FENCES: u32 = 6;
+
 pub const DECORATIONS: &str = "spirv.Decorations";
 const REFLECTION: &str = "ocl.reflection";
 

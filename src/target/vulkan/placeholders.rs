@@ -19,7 +19,7 @@ use inkwell::{AtomicOrdering, AtomicRMWBinOp, IntPredicate, OptimizationLevel};
 use rspirv::spirv::{Decoration, Op};
 
 use super::BACKEND;
-use super::dialect::{self, DECORATIONS, Primitive, space};
+use super::dialect::{self, DECORATIONS, LOCAL_MEM_FENCE, OTHER_MEM_FENCES, Primitive, space};
 use crate::analysis::kernel;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{
@@ -30,7 +30,6 @@ use crate::transform::emit::Emit;
 
 const TRIPLE: &str = "spirv1.5-unknown-vulkan1.2-compute";
 const VARIABLES: &str = "vulkan.variables";
-const ALL_MEM_FENCES: u32 = 7;
 
 /// One entry of the list.
 pub struct Variable<'ctx> {
@@ -167,7 +166,9 @@ impl<'ctx> List<'_, 'ctx> {
         let is_pointer = |value: &Value| value.ty().address_space().is_some();
         let (primitive, arguments) = match (old.get_opcode(), Primitive::of(old)) {
             (Load | Store | AtomicRMW | AtomicCmpXchg, _) => self.access(old)?,
-            (Fence, _) => (Primitive::Fence, vec![Emit::before(old).word(ALL_MEM_FENCES)]),
+            (Fence, _) => {
+                (Primitive::Fence, vec![Emit::before(old).word(LOCAL_MEM_FENCE | OTHER_MEM_FENCES)])
+            }
             (_, Some(primitive)) if old.arguments().iter().any(is_pointer) => {
                 let number =
                     |value| if is_pointer(&value) { self.number(value) } else { Some(value) };

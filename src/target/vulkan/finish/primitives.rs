@@ -8,12 +8,8 @@ use rspirv::spirv::{
 
 use super::function::Body;
 use super::variables::Declared;
-use crate::target::vulkan::dialect::Primitive;
+use crate::target::vulkan::dialect::{LOCAL_MEM_FENCE, OTHER_MEM_FENCES, Primitive};
 use crate::target::vulkan::layout::spec;
-
-const LOCAL_MEM_FENCE: u32 = 1;
-/// `CLK_GLOBAL_MEM_FENCE` and `CLK_IMAGE_MEM_FENCE`.
-const OTHER_MEM_FENCES: u32 = 6;
 
 impl Body<'_, '_> {
     /// Returns the last instruction without its result, which is the call's. `arguments` are the
