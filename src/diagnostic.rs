@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use inkwell::builder::BuilderError;
-
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a module was refused: one diagnostic or more.
@@ -118,12 +116,5 @@ impl Error {
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
         Self { diagnostics: vec![diagnostic] }
-    }
-}
-
-#[doc(hidden)]
-impl From<BuilderError> for Error {
-    fn from(error: BuilderError) -> Self {
-        Diagnostic::bug(error).into()
     }
 }

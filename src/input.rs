@@ -174,7 +174,7 @@ fn recover_samplers<'ctx>(
             continue;
         };
         for load in global.users().into_iter().filter_map(Value::as_instruction) {
-            let bits = Value::of(context.i32_type().const_int(bits.into(), false));
+            let bits = Value::word(module.get_context(), bits);
             if load.accessed_pointer() == Some(global)
                 && let Some(sampler) =
                     make_sampler(module, &Builder::before(load), bits, load.value().ty())

@@ -15,68 +15,78 @@ pub struct Pass {
     /// The words that may follow the name, as in `name<first;second>`. `=N` takes a number.
     pub parameters: &'static [&'static str],
     pub summary: &'static str,
+    /// The back end whose architecture the module must have. Without one the pass decides.
+    pub backend: Option<&'static Backend>,
     /// An error stops the pipeline. One that concerns a single kernel goes to the session instead.
     pub run: fn(&Module, &mut Session) -> Result<()>,
 }
 
 const fn pass(
+    backend: Option<&'static Backend>,
     name: &'static str,
     run: fn(&Module, &mut Session) -> Result<()>,
     summary: &'static str,
 ) -> Pass {
-    Pass { name, parameters: &[], summary, run }
+    Pass { name, parameters: &[], summary, backend, run }
 }
+
+const ANY: Option<&Backend> = None;
+const R600: Option<&Backend> = Some(&r600::BACKEND);
+const NVCL: Option<&Backend> = Some(&nvptx::NVCL);
+const CUDA: Option<&Backend> = Some(&nvptx::CUDA);
+const SPIRV: Option<&Backend> = Some(&spirv::BACKEND);
+const VULKAN: Option<&Backend> = Some(&vulkan::BACKEND);
 
 #[rustfmt::skip]
 pub const PASSES: &[Pass] = &[
-    pass("ocl-internalize", internalize::run, "make everything but the chosen kernels internal"),
-    pass("ocl-check-inlining", inline::check_forced, "refuse always_inline helpers that would grow too large"),
-    pass("ocl-resolve-handles", resolve::run, "make each image access name one image and one sampler"),
-    pass("ocl-inline-twins", twins::run, "give each kernel its own body"),
-    pass("ocl-flatten", flatten::run, "mark every called function for inlining"),
-    pass("r600-lower-image-ops", r600::image_ops::run, "turn image built-ins into intrinsics and getters"),
-    pass("r600-lower-image-args", r600::image_args::run, "add size and format arguments; resolve the getters"),
-    pass("r600-link-builtins", r600::link_builtins, "link what is needed of libclc"),
-    pass("r600-lower-value-args", r600::value_args::run, "pass structs and halves as integers"),
-    pass("r600-resolve-generic", r600::resolve_generic, "give generic pointers their own address space"),
-    pass("r600-optimize", r600::optimize, "run LLVM's optimiser on several threads"),
-    pass("r600-split-vectors", r600::vectors::run, "split accesses of other than one or four words"),
-    pass("r600-lower-atomics", r600::atomics::run, "respell increments, decrements and fences"),
-    pass("r600-anchor-tables", r600::tables::run, "tie each read of a constant table to the table"),
-    pass("r600-verify", r600::verify::run, "refuse what the back end cannot compile"),
-    pass("nvptx-image-optimizer", nvptx::istypep::run, "fold llvm.nvvm.istypep.* and remove the dead code"),
-    pass("nvptx-reduce-debug-info", nvptx::reduce_debug_info, "keep only source positions"),
-    pass("nvcl-lower-images", nvptx::images::run_nvcl, "lower images to annotated handles"),
-    pass("cuda-lower-images", nvptx::images::run_cuda, "lower images to texture and surface objects"),
-    pass("nvptx-lower-printf", nvptx::printf::run, "turn printf into vprintf"),
-    pass("nvptx-link-builtins", nvptx::maths::link_builtins, "link what is needed of libclc, and close its gaps"),
-    pass("cuda-globalize-constants", nvptx::globalize_constants, "move constant memory to global memory"),
-    pass("nvptx-optimize", nvptx::optimize::run, "run LLVM's optimiser on several threads"),
-    pass("nvptx-verify", nvptx::verify::run, "refuse what llc or ptxas cannot compile"),
-    Pass { parameters: vulkan::clspv::PARAMETERS, ..pass("set-image-metadata", vulkan::clspv::run, "give image formats and sampler masks push constants, as clspv does") },
-    pass("spirv-lower-image-ops", spirv::image_ops::run, "give handles SPIR-V's types; correct the queries"),
-    pass("spirv-mark-const", spirv::qualifiers::run, "turn const on kernel arguments into readonly"),
-    pass("spirv-lower-builtins", spirv::builtins::run, "write out built-ins that the back end gets wrong"),
-    pass("spirv-legalize-vectors", spirv::vectors::run, "leave only the vectors and selects of SPIR-V 1.0"),
-    pass("spirv-legalize-integers", spirv::integers::run, "compute odd widths in 32 or 64 bits"),
-    pass("spirv-protect-slots", spirv::slots::run, "keep the back end from shrinking stack slots"),
-    pass("spirv-verify", spirv::verify::run, "refuse what would be invalid or wrong SPIR-V"),
+    pass(ANY, "ocl-internalize", internalize::run, "make everything but the chosen kernels internal"),
+    pass(ANY, "ocl-check-inlining", inline::check_forced, "refuse always_inline helpers that would grow too large"),
+    pass(ANY, "ocl-resolve-handles", resolve::run, "make each image access name one image and one sampler"),
+    pass(ANY, "ocl-inline-twins", twins::run, "give each kernel its own body"),
+    pass(ANY, "ocl-flatten", flatten::run, "mark every called function for inlining"),
+    pass(R600, "r600-lower-image-ops", r600::image_ops::run, "turn image built-ins into intrinsics and getters"),
+    pass(R600, "r600-lower-image-args", r600::image_args::run, "add size and format arguments; resolve the getters"),
+    pass(R600, "r600-link-builtins", r600::link_builtins, "link what is needed of libclc"),
+    pass(R600, "r600-lower-value-args", r600::value_args::run, "pass structs and halves as integers"),
+    pass(R600, "r600-resolve-generic", r600::resolve_generic, "give generic pointers their own address space"),
+    pass(R600, "r600-optimize", r600::optimize, "run LLVM's optimiser on several threads"),
+    pass(R600, "r600-split-vectors", r600::vectors::run, "split accesses of other than one or four words"),
+    pass(R600, "r600-lower-atomics", r600::atomics::run, "respell increments, decrements and fences"),
+    pass(R600, "r600-anchor-tables", r600::tables::run, "tie each read of a constant table to the table"),
+    pass(R600, "r600-verify", r600::verify::run, "refuse what the back end cannot compile"),
+    pass(ANY, "nvptx-image-optimizer", nvptx::istypep::run, "fold llvm.nvvm.istypep.* and remove the dead code"),
+    pass(NVCL, "nvptx-reduce-debug-info", nvptx::reduce_debug_info, "keep only source positions"),
+    pass(NVCL, "nvcl-lower-images", nvptx::images::run_nvcl, "lower images to annotated handles"),
+    pass(CUDA, "cuda-lower-images", nvptx::images::run_cuda, "lower images to texture and surface objects"),
+    pass(NVCL, "nvptx-lower-printf", nvptx::printf::run, "turn printf into vprintf"),
+    pass(NVCL, "nvptx-link-builtins", nvptx::maths::link_builtins, "link what is needed of libclc, and close its gaps"),
+    pass(CUDA, "cuda-globalize-constants", nvptx::globalize_constants, "move constant memory to global memory"),
+    pass(NVCL, "nvptx-optimize", nvptx::optimize::run, "run LLVM's optimiser on several threads"),
+    pass(NVCL, "nvptx-verify", nvptx::verify::run, "refuse what llc or ptxas cannot compile"),
+    Pass { parameters: vulkan::clspv::PARAMETERS, ..pass(ANY, "set-image-metadata", vulkan::clspv::run, "give image formats and sampler masks push constants, as clspv does") },
+    pass(SPIRV, "spirv-lower-image-ops", spirv::image_ops::run, "give handles SPIR-V's types; correct the queries"),
+    pass(SPIRV, "spirv-mark-const", spirv::qualifiers::run, "turn const on kernel arguments into readonly"),
+    pass(SPIRV, "spirv-lower-builtins", spirv::builtins::run, "write out built-ins that the back end gets wrong"),
+    pass(SPIRV, "spirv-legalize-vectors", spirv::vectors::run, "leave only the vectors and selects of SPIR-V 1.0"),
+    pass(SPIRV, "spirv-legalize-integers", spirv::integers::run, "compute odd widths in 32 or 64 bits"),
+    pass(SPIRV, "spirv-protect-slots", spirv::slots::run, "keep the back end from shrinking stack slots"),
+    pass(SPIRV, "spirv-verify", spirv::verify::run, "refuse what would be invalid or wrong SPIR-V"),
     Pass {
         parameters: &[spirv::metadata::ERASE_OPENCL],
-        ..pass("spirv-translate-metadata", spirv::metadata::run, "turn OpenCL's metadata into SPIR-V's")
+        ..pass(ANY, "spirv-translate-metadata", spirv::metadata::run, "turn OpenCL's metadata into SPIR-V's")
     },
-    pass("vulkan-link-builtins", vulkan::builtins::link, "link what is needed of libclc, and close its gaps"),
-    pass("vulkan-mark-inline", vulkan::mark_inline, "mark the functions that a shader cannot call for inlining"),
-    pass("vulkan-lower-arguments", vulkan::arguments::run, "turn arguments into descriptors and push constants"),
-    pass("vulkan-lower-copies", vulkan::copies::run, "turn memcpy, memmove and memset into loops"),
-    pass("vulkan-scalarize", vulkan::scalarize::run, "compute one lane at a time"),
-    pass("vulkan-lower-memory", vulkan::memory::run, "turn pointers into indices of arrays of words"),
-    pass("vulkan-expand-operations", vulkan::operations::run, "write out what Vulkan lacks or computes too loosely"),
-    pass("vulkan-lower-halves", vulkan::halves::run, "compute halves as floats"),
-    pass("vulkan-legalize-integers", vulkan::integers::run, "leave only integers of 32 and 64 bits"),
-    pass("vulkan-structurize", vulkan::structure::run, "leave only nested ifs and loops"),
-    pass("vulkan-verify", vulkan::verify::run, "refuse what a shader cannot do; list the features needed"),
-    pass("vulkan-insert-placeholders", vulkan::placeholders::run, "hide from the back end what it cannot spell"),
+    pass(VULKAN, "vulkan-link-builtins", vulkan::builtins::link, "link what is needed of libclc, and close its gaps"),
+    pass(VULKAN, "vulkan-mark-inline", vulkan::mark_inline, "mark the functions that a shader cannot call for inlining"),
+    pass(VULKAN, "vulkan-lower-arguments", vulkan::arguments::run, "turn arguments into descriptors and push constants"),
+    pass(VULKAN, "vulkan-lower-copies", vulkan::copies::run, "turn memcpy, memmove and memset into loops"),
+    pass(VULKAN, "vulkan-scalarize", vulkan::scalarize::run, "compute one lane at a time"),
+    pass(VULKAN, "vulkan-lower-memory", vulkan::memory::run, "turn pointers into indices of arrays of words"),
+    pass(VULKAN, "vulkan-expand-operations", vulkan::operations::run, "write out what Vulkan lacks or computes too loosely"),
+    pass(VULKAN, "vulkan-lower-halves", vulkan::halves::run, "compute halves as floats"),
+    pass(VULKAN, "vulkan-legalize-integers", vulkan::integers::run, "leave only integers of 32 and 64 bits"),
+    pass(VULKAN, "vulkan-structurize", vulkan::structure::run, "leave only nested ifs and loops"),
+    pass(VULKAN, "vulkan-verify", vulkan::verify::run, "refuse what a shader cannot do; list the features needed"),
+    pass(VULKAN, "vulkan-insert-placeholders", vulkan::placeholders::run, "hide from the back end what it cannot spell"),
 ];
 
 /// The pass and the parameters that one element of a pipeline names.

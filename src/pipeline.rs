@@ -76,7 +76,7 @@ pub fn lower_for(
     let cpu = cpu(module, options);
     let machine = machine(module, &cpu, options, OptimizationLevel::Default)?;
     if let Some(backend) = backend.filter(|_| !cpu.is_empty()) {
-        (backend.check_cpu)(&cpu)?;
+        backend.check_cpu(&cpu)?;
     }
     if let Some(machine) = &machine
         && (backend.is_some() || module.get_data_layout().as_str().is_empty())
@@ -127,7 +127,8 @@ pub fn of_remaining_kernels(module: &Module, mut reflection: Reflection) -> Refl
 pub fn run_pass(module: &Module, session: &mut Session, text: &str) -> bool {
     let (pass, parameters) = passes::parse(text).expect("it was claimed");
     session.parameters = parameters;
-    let outcome = (pass.run)(module, session);
+    let fits = pass.backend.map_or(Ok(()), |backend| backend.check_architecture(module));
+    let outcome = fits.and_then(|()| (pass.run)(module, session));
     outcome.map_err(|error| session.diagnostics.extend(error.diagnostics)).is_ok()
 }
 
@@ -157,7 +158,7 @@ pub fn requested_backend(options: &Options) -> Result<Option<&'static Backend>> 
         ))
         .into());
     }
-    options.cpu.as_deref().map_or(Ok(()), backend.check_cpu)?;
+    options.cpu.as_deref().map_or(Ok(()), |cpu| backend.check_cpu(cpu))?;
     Ok(Some(backend))
 }
 

@@ -1,11 +1,9 @@
 //! Lists a kernel's image operations, each with the image and the sampler that it names.
 
-use std::collections::HashSet;
-
 use inkwell::types::BasicTypeEnum;
-use inkwell::values::{BasicValueEnum, FunctionValue, InstructionValue};
+use inkwell::values::{FunctionValue, InstructionValue};
 
-use super::kernel::{Argument, Kernel, Kind};
+use super::kernel::{Kernel, Kind};
 use super::origin::{self, Origin, Step};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::{FunctionExt, InstructionExt, Type, Value, demangle};
@@ -38,19 +36,18 @@ impl<'ctx> Operation<'ctx> {
         self.image.expect("the built-in takes an image")
     }
 
-    pub fn coordinate(&self) -> BasicValueEnum<'ctx> {
+    pub fn coordinate(&self) -> Value<'ctx> {
         self.number(0)
     }
 
     /// The texel that a write stores.
-    pub fn texel(&self) -> BasicValueEnum<'ctx> {
+    pub fn texel(&self) -> Value<'ctx> {
         self.number(1)
     }
 
-    fn number(&self, after_coordinate: usize) -> BasicValueEnum<'ctx> {
+    fn number(&self, after_coordinate: usize) -> Value<'ctx> {
         let first = self.builtin.coordinate_operand().expect("it is a read or a write");
-        let operand = self.call.operand(first + after_coordinate);
-        operand.as_basic().expect("the signature was checked")
+        self.call.operand(first + after_coordinate)
     }
 }
 
@@ -111,40 +108,6 @@ pub fn literal_samplers(operations: &[Operation]) -> Vec<Sampler> {
         }
     }
     literals
-}
-
-/// Refuses a handle that is used other than by passing it on, or to a built-in. A target may
-/// replace a handle only if it knows all its uses.
-pub fn check_uses<'ctx>(kernel: &Kernel<'ctx>, argument: &Argument<'ctx>) -> Result<()> {
-    let (mut pending, mut seen) = (vec![argument.value], HashSet::new());
-    while let Some(handle) = pending.pop() {
-        for user in handle.users().into_iter().filter_map(Value::as_instruction) {
-            let is_only_handle = |builtin: Builtin| {
-                let rest = user.arguments().split_off(builtin.handle_operands().count());
-                builtin.is_opencl() && !rest.contains(&handle)
-            };
-            let next = if let Some(helper) = user.callee().filter(|callee| callee.is_defined()) {
-                let passed = user.arguments().into_iter().zip(helper.parameters());
-                passed
-                    .filter(|&(value, _)| value == handle)
-                    .map(|(_, parameter)| parameter)
-                    .collect()
-            } else if !origin::alternatives(user).is_empty() || user.value().cast_source().is_some()
-            {
-                vec![user.value()]
-            } else if builtin_of(user).is_some_and(is_only_handle) {
-                Vec::new()
-            } else {
-                let message =
-                    format!("'{}' is used other than by an image built-in", argument.name);
-                let help =
-                    "pass images and samplers only to built-ins and to functions of the module";
-                return Err(kernel.error_at(user, message).help(help).into());
-            };
-            pending.extend(next.into_iter().filter(|&value| seen.insert(value)));
-        }
-    }
-    Ok(())
 }
 
 fn callee_name(call: InstructionValue) -> String {

@@ -10,3 +10,4 @@ pub mod origin;
 pub mod parameters;
 pub mod partition;
 pub mod unresolved;
+pub mod uses;

@@ -1,8 +1,7 @@
 //! Building instructions that take or give handles.
 
-use inkwell::builder::{Builder, BuilderError};
-use inkwell::types::BasicTypeEnum;
-use inkwell::values::{AsValueRef, FunctionValue, InstructionValue, IntValue, PointerValue};
+use inkwell::builder::Builder;
+use inkwell::values::{AsValueRef, FunctionValue, InstructionValue};
 use llvm_sys::core::*;
 
 use super::{FunctionExt, InstructionExt, Type, Value};
@@ -14,16 +13,12 @@ pub trait BuilderExt<'ctx> {
     fn call(&self, function: FunctionValue<'ctx>, arguments: &[Value<'ctx>]) -> Value<'ctx>;
     /// Converts between pointers and integers. Other types can only stay as they are.
     fn cast_handle(&self, value: Value<'ctx>, ty: Type<'ctx>) -> Option<Value<'ctx>>;
-    /// The address `offset` bytes after `base`.
-    fn byte_offset(
-        &self,
-        base: PointerValue<'ctx>,
-        offset: IntValue<'ctx>,
-    ) -> Result<PointerValue<'ctx>, BuilderError>;
-    /// The address of one `i32` of an array.
-    fn word_at(&self, words: PointerValue<'ctx>, index: IntValue<'ctx>) -> PointerValue<'ctx>;
+    /// The address of one element of an array that starts at `base`.
+    fn element(&self, ty: Type<'ctx>, base: Value<'ctx>, index: Value<'ctx>) -> Value<'ctx>;
     /// A select whose operands are all still to be set. LLVM's builder would fold it away.
-    fn empty_select(&self, ty: BasicTypeEnum<'ctx>, name: &str) -> InstructionValue<'ctx>;
+    fn empty_select(&self, ty: Type<'ctx>, name: &str) -> InstructionValue<'ctx>;
+    /// Stores a value of any type in a new stack slot, and returns the slot.
+    fn spill(&self, value: Value<'ctx>) -> Value<'ctx>;
     /// A copy of `instruction`.
     fn copy(&self, instruction: InstructionValue<'ctx>) -> InstructionValue<'ctx>;
 }
@@ -37,8 +32,7 @@ impl<'ctx> BuilderExt<'ctx> for Builder<'ctx> {
     }
 
     fn call(&self, function: FunctionValue<'ctx>, arguments: &[Value<'ctx>]) -> Value<'ctx> {
-        let expected = function.parameters().into_iter().map(Value::ty);
-        assert!(expected.eq(arguments.iter().map(|argument| argument.ty())));
+        assert!(function.fits(function.return_type(), arguments));
         assert!(self.get_insert_block().is_some());
         let mut raw: Vec<_> = arguments.iter().map(|argument| argument.raw()).collect();
         // SAFETY: the builder is positioned and the arguments match the function's type.
@@ -74,26 +68,19 @@ impl<'ctx> BuilderExt<'ctx> for Builder<'ctx> {
         })
     }
 
-    fn byte_offset(
-        &self,
-        base: PointerValue<'ctx>,
-        offset: IntValue<'ctx>,
-    ) -> Result<PointerValue<'ctx>, BuilderError> {
-        let byte = offset.get_type().get_context().i8_type();
-        // SAFETY: any one index suits an array of bytes.
-        unsafe { self.build_gep(byte, base, &[offset], "") }
+    fn element(&self, ty: Type<'ctx>, base: Value<'ctx>, index: Value<'ctx>) -> Value<'ctx> {
+        assert!(base.ty().address_space().is_some() && index.ty().int_width().is_some());
+        let (builder, name) = (self.as_mut_ptr(), c"".as_ptr());
+        // SAFETY: any one index suits any pointer.
+        unsafe {
+            Value::new(LLVMBuildGEP2(builder, ty.raw(), base.raw(), &mut index.raw(), 1, name))
+        }
     }
 
-    fn word_at(&self, words: PointerValue<'ctx>, index: IntValue<'ctx>) -> PointerValue<'ctx> {
-        let word = index.get_type().get_context().i32_type();
-        // SAFETY: any one index suits an array of words.
-        unsafe { self.build_gep(word, words, &[index], "") }.expect("the builder is positioned")
-    }
-
-    fn empty_select(&self, ty: BasicTypeEnum<'ctx>, name: &str) -> InstructionValue<'ctx> {
-        let block = self.get_insert_block().expect("the builder is positioned");
-        let unset = Type::of(block.get_context().bool_type()).poison().raw();
-        let side = Type::of(ty).poison().raw();
+    fn empty_select(&self, ty: Type<'ctx>, name: &str) -> InstructionValue<'ctx> {
+        assert!(self.get_insert_block().is_some());
+        let unset = Type::of(ty.context().bool_type()).poison().raw();
+        let side = ty.poison().raw();
         // SAFETY: the builder is positioned. A condition that is an instruction prevents folding,
         // and has no use left when it is erased.
         let select = unsafe {
@@ -105,6 +92,17 @@ impl<'ctx> BuilderExt<'ctx> for Builder<'ctx> {
         };
         select.value().set_name(name);
         select
+    }
+
+    fn spill(&self, value: Value<'ctx>) -> Value<'ctx> {
+        let function = self.get_insert_block().and_then(|block| block.get_parent());
+        let entry = Self::before(function.expect("the builder is positioned").first_instruction());
+        // SAFETY: both builders are positioned.
+        unsafe {
+            let slot = LLVMBuildAlloca(entry.as_mut_ptr(), value.ty().raw(), c"".as_ptr());
+            LLVMBuildStore(self.as_mut_ptr(), value.raw(), slot);
+            Value::new(slot)
+        }
     }
 
     fn copy(&self, instruction: InstructionValue<'ctx>) -> InstructionValue<'ctx> {

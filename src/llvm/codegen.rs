@@ -17,7 +17,7 @@ use inkwell::targets::{
 };
 use llvm_sys::target_machine::{LLVMCodeGenFileType, LLVMTargetMachineRef};
 
-use super::module::catch_errors;
+use super::errors::catch_errors;
 use super::{ModuleExt, Part, ffi, take_message};
 
 /// A back end, set up as `llc` sets it up.

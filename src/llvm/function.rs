@@ -4,8 +4,8 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::values::{AsValueRef, FunctionValue, InstructionValue};
 use llvm_sys::core::*;
 
+use super::errors::check;
 use super::instruction::file_and_line;
-use super::passes::check;
 use super::{InstructionExt, Metadata, Type, Value, ffi};
 
 pub fn attribute_kind(name: &str) -> u32 {
@@ -17,6 +17,10 @@ pub trait FunctionExt<'ctx>: Copy {
     fn is_defined(self) -> bool;
     fn parameters(self) -> Vec<Value<'ctx>>;
     fn return_type(self) -> Type<'ctx>;
+    /// Whether it takes exactly these arguments, and gives that result.
+    fn fits(self, result: Type<'ctx>, arguments: &[Value<'ctx>]) -> bool;
+    /// Panics on a declaration.
+    fn first_instruction(self) -> InstructionValue<'ctx>;
     /// A snapshot of the body, in order.
     fn instructions(self) -> Vec<InstructionValue<'ctx>>;
     /// The direct calls of this function, in no particular order.
@@ -74,6 +78,16 @@ impl<'ctx> FunctionExt<'ctx> for FunctionValue<'ctx> {
     fn return_type(self) -> Type<'ctx> {
         // SAFETY: the argument is a function type.
         unsafe { Type::new(LLVMGetReturnType(Type::of(self.get_type()).raw())) }
+    }
+
+    fn fits(self, result: Type<'ctx>, arguments: &[Value<'ctx>]) -> bool {
+        let given = arguments.iter().map(|argument| argument.ty());
+        self.return_type() == result && self.parameters().into_iter().map(Value::ty).eq(given)
+    }
+
+    fn first_instruction(self) -> InstructionValue<'ctx> {
+        let first = self.get_first_basic_block().and_then(|block| block.get_first_instruction());
+        first.expect("the function has a body")
     }
 
     fn instructions(self) -> Vec<InstructionValue<'ctx>> {

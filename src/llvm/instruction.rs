@@ -7,7 +7,6 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::values::{
     AsValueRef, CallSiteValue, FastMathFlags, FunctionValue, InstructionOpcode, InstructionValue,
-    IntValue,
 };
 use llvm_sys::core::*;
 
@@ -24,6 +23,7 @@ pub trait InstructionExt<'ctx>: Copy {
     fn intrinsic(self) -> Option<String>;
     /// Whether it has the `afn` flag, as `native_*` and fast-math code do.
     fn may_approximate(self) -> bool;
+    fn block(self) -> BasicBlock<'ctx>;
     /// The function that holds the instruction.
     fn function(self) -> FunctionValue<'ctx>;
     /// The function that a direct call calls.
@@ -50,7 +50,7 @@ pub trait InstructionExt<'ctx>: Copy {
     /// Inlines a call even past `noinline`, and returns the calls that came with the body.
     fn inline(self) -> Result<Vec<Self>, String>;
     /// Puts an empty `if` and `else` before the instruction, and returns their terminators.
-    fn branch_before(self, condition: IntValue<'ctx>) -> [Self; 2];
+    fn branch_before(self, condition: Value<'ctx>) -> [Self; 2];
 }
 
 impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
@@ -85,9 +85,12 @@ impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
         self.get_fast_math_flags().is_ok_and(|flags| flags.contains(FastMathFlags::ApproxFunc))
     }
 
+    fn block(self) -> BasicBlock<'ctx> {
+        self.get_parent().expect("the instruction is in a block")
+    }
+
     fn function(self) -> FunctionValue<'ctx> {
-        let function = self.get_parent().and_then(|block| block.get_parent());
-        function.expect("the instruction is in a function")
+        self.block().get_parent().expect("the block is in a function")
     }
 
     fn callee(self) -> Option<FunctionValue<'ctx>> {
@@ -188,9 +191,10 @@ impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
         Ok(calls.into_iter().filter_map(Value::as_instruction).collect())
     }
 
-    fn branch_before(self, condition: IntValue<'ctx>) -> [Self; 2] {
+    fn branch_before(self, condition: Value<'ctx>) -> [Self; 2] {
         let [mut then_end, mut else_end] = [std::ptr::null_mut(); 2];
-        let (condition, before) = (condition.as_value_ref(), self.as_value_ref());
+        assert_eq!(condition.ty().int_width(), Some(1));
+        let (condition, before) = (condition.raw(), self.as_value_ref());
         // SAFETY: the shim sets both results to new branch instructions.
         unsafe {
             ffi::OclSplitIfThenElse(condition, before, &mut then_end, &mut else_end);

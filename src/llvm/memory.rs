@@ -1,20 +1,21 @@
-//! Addresses as byte offsets, and constants as bits.
+//! Addresses, and the instructions that compute and use them.
 
 use inkwell::AtomicOrdering;
-use inkwell::context::ContextRef;
-use inkwell::module::Module;
 use inkwell::values::{
     AsValueRef, FunctionValue, GlobalValue, InstructionOpcode, InstructionValue,
 };
+use llvm_sys::LLVMOpcode;
 use llvm_sys::core::*;
 
-use super::{FunctionExt, Type, Value, ffi};
+use super::{FunctionExt, InstructionExt, Type, Value, VariableExt, ffi};
 
 pub trait MemoryExt<'ctx>: Copy {
     /// Computes, just before a `getelementptr`, the bytes that it adds to its base.
     fn emit_offset(self) -> Value<'ctx>;
     /// The bytes that an `alloca` reserves, if that is a constant.
     fn allocated_bytes(self) -> Option<u64>;
+    /// The type of what a load, a store or an atomic moves.
+    fn moved_type(self) -> Type<'ctx>;
     /// The ordering of a load, a store, an `atomicrmw`, or a `cmpxchg` that succeeds.
     fn ordering(self) -> AtomicOrdering;
 }
@@ -31,6 +32,14 @@ impl<'ctx> MemoryExt<'ctx> for InstructionValue<'ctx> {
         let mut bytes = 0;
         // SAFETY: the opcode is checked first.
         unsafe { ffi::OclAllocationSize(self.as_value_ref(), &mut bytes) }.then_some(bytes)
+    }
+
+    fn moved_type(self) -> Type<'ctx> {
+        match self.get_opcode() {
+            InstructionOpcode::Load => self.value().ty(),
+            InstructionOpcode::Store => self.operand(0).ty(),
+            _ => self.operand(1).ty(),
+        }
     }
 
     fn ordering(self) -> AtomicOrdering {
@@ -56,60 +65,52 @@ pub fn expand_constant_expressions(function: FunctionValue) {
     }
 }
 
-/// The 32 bits at a byte offset in a variable's initializer; none if they are part of an address.
-pub fn initial_word(variable: GlobalValue, offset: u64) -> Option<u32> {
-    let variable = Value::of(variable.as_pointer_value());
-    variable.initializer()?;
-    let int = Type::of(variable.ty().context().i32_type());
-    // SAFETY: the variable has an initializer.
-    let word = unsafe { Value::from_raw(ffi::OclFoldLoad(variable.raw(), int.raw(), offset)) }?;
-    if word.is_undefined() { Some(0) } else { word.as_constant_int().map(|word| word as u32) }
-}
-
-/// A variable of any type, without an initializer.
-pub fn declare_variable<'ctx>(
-    module: &Module<'ctx>,
-    ty: Type<'ctx>,
-    address_space: u32,
-    name: &str,
-) -> GlobalValue<'ctx> {
-    // SAFETY: the type is live, and the result is a variable.
-    unsafe {
-        let new =
-            LLVMAddGlobalInAddressSpace(module.as_mut_ptr(), ty.raw(), c"".as_ptr(), address_space);
-        Value::new(new).set_name(name);
-        GlobalValue::new(new)
-    }
-}
-
-impl<'ctx> Type<'ctx> {
-    pub fn context(self) -> ContextRef<'ctx> {
-        // SAFETY: a type's context outlives it.
-        unsafe { ContextRef::new(LLVMGetTypeContext(self.raw())) }
-    }
-}
-
-impl Value<'_> {
-    /// The bits of an integer or floating-point literal of at most 64 bits.
-    pub fn constant_bits(self) -> Option<u64> {
-        // SAFETY: the kind is checked first, and the integer is as wide as the number.
+impl<'ctx> Value<'ctx> {
+    /// The type that a `getelementptr` indexes, be it an instruction or a constant.
+    pub fn indexed_type(self) -> Option<Type<'ctx>> {
+        let raw = self.raw();
+        // SAFETY: each getter is called on its own kind of value.
         unsafe {
-            if LLVMIsAConstantFP(self.raw()).is_null() {
-                return self.as_constant_int();
-            }
-            let int = LLVMIntTypeInContext(self.ty().context().raw(), self.ty().scalar_bits()?);
-            Value::new(LLVMConstBitCast(self.raw(), int)).as_constant_int()
+            let is_gep = !LLVMIsAGetElementPtrInst(raw).is_null()
+                || (!LLVMIsAConstantExpr(raw).is_null()
+                    && LLVMGetConstOpcode(raw) == LLVMOpcode::LLVMGetElementPtr);
+            is_gep.then(|| Type::new(LLVMGetGEPSourceElementType(raw)))
         }
     }
 
-    /// The elements of a literal array of `i32`.
-    pub fn constant_words(self) -> Option<Vec<u32>> {
-        let array = self.as_basic().filter(|value| value.is_array_value() && self.is_constant())?;
-        let word = |index| {
-            // SAFETY: this is a constant array, and the index is in range.
-            let element = unsafe { Self::from_raw(LLVMGetAggregateElement(self.raw(), index)) }?;
-            element.as_constant_int()?.try_into().ok()
-        };
-        (0..array.into_array_value().get_type().len()).map(word).collect()
+    /// Replaces a `getelementptr` by one that starts from `variable` and indexes its type.
+    ///
+    /// The old one must start with index 0, and index a type that has grown into the one `depth`
+    /// first members down in the variable's. Panics otherwise.
+    pub fn reindex(self, variable: GlobalValue<'ctx>, depth: usize) {
+        let inner = variable.value_type().first_members().nth(depth);
+        assert!(inner.zip(self.indexed_type()).is_some_and(|(new, old)| new.extends(old)));
+        assert_eq!(self.operands().nth(1).and_then(Value::as_constant_int), Some(0));
+
+        let context = variable.as_pointer_value().get_type().get_context();
+        let mut indices = vec![context.i32_type().const_zero().as_value_ref(); depth + 1];
+        indices.extend(self.operands().skip(2).map(Value::raw));
+        let (ty, base) = (variable.value_type().raw(), variable.as_value_ref());
+        let (start, count) = (indices.as_mut_ptr(), indices.len() as u32);
+        // SAFETY: the indices suit the type, by the checks above, and a constant's are constants.
+        // A base that is an instruction prevents folding, and has no use left when it is erased.
+        unsafe {
+            let flags = LLVMGEPGetNoWrapFlags(self.raw());
+            let Some(instruction) = self.as_instruction() else {
+                let new = LLVMConstGEPWithNoWrapFlags(ty, base, start, count, flags);
+                return self.replace_uses_with(Value::new(new));
+            };
+            let builder = context.create_builder();
+            builder.position_before(&instruction);
+            let (builder, name) = (builder.as_mut_ptr(), c"".as_ptr());
+            let opaque = LLVMBuildFreeze(builder, base, name);
+            let new = LLVMBuildGEPWithNoWrapFlags(builder, ty, opaque, start, count, name, flags);
+            LLVMSetOperand(new, 0, base);
+            LLVMInstructionEraseFromParent(opaque);
+            let name = self.name();
+            self.replace_uses_with(Value::new(new));
+            instruction.erase_from_basic_block();
+            Value::new(new).set_name(&name);
+        }
     }
 }

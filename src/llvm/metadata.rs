@@ -47,7 +47,12 @@ impl<'ctx> Metadata<'ctx> {
 
     /// An `i32`.
     pub fn int(context: ContextRef<'ctx>, number: u32) -> Self {
-        Self::constant(Value::of(context.i32_type().const_int(number.into(), false)))
+        Self::constant(Value::word(context, number))
+    }
+
+    /// A node of `i32`s.
+    pub fn numbers(context: ContextRef<'ctx>, numbers: impl IntoIterator<Item = u32>) -> Self {
+        Self::node(context, numbers.into_iter().map(|number| Self::int(context, number)))
     }
 
     /// An operand is null once the value that it named has been erased.

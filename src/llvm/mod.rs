@@ -11,6 +11,7 @@
 
 mod builder;
 mod codegen;
+mod errors;
 mod ffi;
 mod function;
 mod instruction;
@@ -22,9 +23,10 @@ mod passes;
 #[cfg(feature = "plugin")]
 pub mod plugin;
 mod process;
+mod read;
 mod spirv;
 mod tag;
-mod unverified;
+mod ty;
 mod value;
 mod variable;
 
@@ -38,16 +40,16 @@ pub use builder::BuilderExt;
 pub use codegen::Machine;
 pub use function::{FunctionExt, attribute_kind};
 pub use instruction::InstructionExt;
-pub use memory::{MemoryExt, declare_variable, expand_constant_expressions, initial_word};
+pub use memory::{MemoryExt, expand_constant_expressions};
 pub use metadata::Metadata;
-pub use module::{ModuleExt, parse};
+pub use module::ModuleExt;
 pub use part::{Part, replace_with_parts};
 pub use passes::{CustomPasses, Pipeline, builtin_pass_list};
 pub use process::{on_crash, set_flags, version};
-pub use spirv::{add_list, has_list, spill};
+pub use read::parse_unverified;
 pub use tag::TagExt;
-pub use unverified::parse_unverified;
-pub use value::{Type, Value};
+pub use ty::Type;
+pub use value::Value;
 pub use variable::VariableExt;
 
 /// The readable form of a mangled name; any other name as it is.

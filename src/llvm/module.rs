@@ -1,55 +1,17 @@
-//! Reading, verifying and linking modules, and their named metadata.
+//! Modules: their declarations, their named metadata, verifying and linking.
 
-use std::ffi::c_void;
-use std::ptr::null_mut;
-
-use inkwell::context::{Context, ContextRef};
 use inkwell::intrinsics::Intrinsic;
-use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 use inkwell::targets::TargetData;
-use inkwell::types::BasicTypeEnum;
 use inkwell::values::FunctionValue;
-use llvm_sys::LLVMDiagnosticSeverity;
-use llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMDebugMetadataVersion, LLVMGetModuleDebugMetadataVersion};
-use llvm_sys::ir_reader::LLVMParseIRInContext2;
-use llvm_sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef, LLVMNamedMDNodeRef};
+use llvm_sys::prelude::LLVMNamedMDNodeRef;
 
+use super::Value;
+use super::errors::catch_errors;
+use super::read::read_lazily;
 use super::{FunctionExt, Metadata, Type, ffi, take_message};
-
-/// Parses text IR or bitcode, without verifying it.
-pub fn parse<'ctx>(context: &'ctx Context, ir: &[u8], name: &str) -> Result<Module<'ctx>, String> {
-    let buffer = MemoryBuffer::create_from_memory_range_copy(ir, name);
-    let (mut module, mut message) = (null_mut(), null_mut());
-    // SAFETY: the parser borrows the buffer, and sets either the module or a fresh message.
-    unsafe {
-        match LLVMParseIRInContext2(context.raw(), buffer.as_mut_ptr(), &mut module, &mut message) {
-            0 => Ok(Module::new(module)),
-            _ => Err(take_message(message).unwrap_or_default()),
-        }
-    }
-}
-
-/// Reads bitcode, but for the bodies of its functions.
-///
-/// # Safety
-/// The context is alive. `bitcode` outlives the module, or its last read of a body.
-pub(super) unsafe fn read_lazily(
-    context: LLVMContextRef,
-    bitcode: &[u8],
-) -> Result<LLVMModuleRef, String> {
-    let (start, length, mut module) = (bitcode.as_ptr().cast(), bitcode.len(), null_mut());
-    // SAFETY: the reader takes over the buffer, which only borrows the bytes.
-    unsafe {
-        let buffer = LLVMCreateMemoryBufferWithMemoryRange(start, length, c"module".as_ptr(), 0);
-        match LLVMGetBitcodeModuleInContext2(context, buffer, &mut module) {
-            0 => Ok(module),
-            _ => Err("the bitcode cannot be read".to_owned()),
-        }
-    }
-}
 
 pub trait ModuleExt<'ctx> {
     fn triple(&self) -> String;
@@ -64,6 +26,10 @@ pub trait ModuleExt<'ctx> {
     fn named_metadata(&self, name: &str) -> Vec<Metadata<'ctx>>;
     /// Replaces the nodes of a named list, or erases the list if there are none.
     fn set_named_metadata(&self, name: &str, nodes: &[Metadata<'ctx>]);
+    /// Whether there is such a list, empty or not.
+    fn has_named_metadata(&self, name: &str) -> bool;
+    /// Makes an empty list, unless there is one of that name.
+    fn add_named_metadata(&self, name: &str);
     /// One node of a named list. Panics if there is no such node.
     fn named_metadata_at(&self, name: &str, index: usize) -> Metadata<'ctx>;
     /// Replaces one node of a named list. Panics if there is no such node.
@@ -75,8 +41,17 @@ pub trait ModuleExt<'ctx> {
         result: Type<'ctx>,
         parameters: &[Type<'ctx>],
     ) -> FunctionValue<'ctx>;
+    /// The function of that name, declared to take these arguments if it is new.
+    fn declare_for(
+        &self,
+        name: &str,
+        result: Type<'ctx>,
+        arguments: &[Value<'ctx>],
+    ) -> FunctionValue<'ctx> {
+        self.declare(name, result, &Vec::from_iter(arguments.iter().map(|argument| argument.ty())))
+    }
     /// The declaration of an intrinsic. Panics if LLVM has none of that name.
-    fn intrinsic(&self, name: &str, overloads: &[BasicTypeEnum<'ctx>]) -> FunctionValue<'ctx>;
+    fn intrinsic(&self, name: &str, overloads: &[Type<'ctx>]) -> FunctionValue<'ctx>;
     /// Moves every global and every pointer of one address space to another. Functions that take
     /// or give such pointers are replaced.
     fn move_address_space(&self, from: u32, to: u32);
@@ -107,7 +82,7 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
             LLVMGetModuleInlineAsm(module, &mut assembly);
             !LLVMGetFirstGlobalAlias(module).is_null() || !LLVMGetFirstGlobalIFunc(module).is_null()
         };
-        !has_aliases && assembly == 0 && find_named(self, "llvm.dbg.cu").is_none()
+        !has_aliases && assembly == 0 && !self.has_named_metadata("llvm.dbg.cu")
     }
 
     fn check(&self) -> Result<(), String> {
@@ -121,7 +96,7 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
         if let Some(faults) = faults {
             return Err(faults);
         }
-        if broken_debug_info || (outdated && find_named(self, "llvm.dbg.cu").is_some()) {
+        if broken_debug_info || (outdated && self.has_named_metadata("llvm.dbg.cu")) {
             self.strip_debug_info();
         }
         Ok(())
@@ -156,6 +131,17 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
         }
     }
 
+    fn has_named_metadata(&self, name: &str) -> bool {
+        find_named(self, name).is_some()
+    }
+
+    fn add_named_metadata(&self, name: &str) {
+        // SAFETY: the pointer and length describe `name`.
+        unsafe {
+            LLVMGetOrInsertNamedMetadata(self.as_mut_ptr(), name.as_ptr().cast(), name.len())
+        };
+    }
+
     fn named_metadata_at(&self, name: &str, index: usize) -> Metadata<'ctx> {
         let named = named_with(self, name, index);
         // SAFETY: the list has that node.
@@ -186,9 +172,10 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
         })
     }
 
-    fn intrinsic(&self, name: &str, overloads: &[BasicTypeEnum<'ctx>]) -> FunctionValue<'ctx> {
+    fn intrinsic(&self, name: &str, overloads: &[Type<'ctx>]) -> FunctionValue<'ctx> {
+        let overloads = Vec::from_iter(overloads.iter().filter_map(|ty| ty.as_basic()));
         Intrinsic::find(name)
-            .and_then(|intrinsic| intrinsic.get_declaration(self, overloads))
+            .and_then(|intrinsic| intrinsic.get_declaration(self, &overloads))
             .unwrap_or_else(|| panic!("LLVM has no intrinsic {name}"))
     }
 
@@ -232,34 +219,4 @@ fn named_with(module: &Module, name: &str, index: usize) -> LLVMNamedMDNodeRef {
     // SAFETY: the list exists.
     let has_node = |&named: &_| index < unsafe { ffi::OclNamedMDSize(named) } as usize;
     find_named(module, name).filter(has_node).expect("the list has that node")
-}
-
-/// Runs `work`, and fails with the errors that LLVM reported meanwhile.
-///
-/// Left to itself LLVM prints such an error and exits, or carries on as if all were well.
-pub(super) fn catch_errors<T>(context: ContextRef, work: impl FnOnce() -> T) -> Result<T, String> {
-    extern "C" fn record(info: LLVMDiagnosticInfoRef, errors: *mut c_void) {
-        // SAFETY: `errors` is the vector below, and the description is a fresh message.
-        unsafe {
-            if LLVMGetDiagInfoSeverity(info) == LLVMDiagnosticSeverity::LLVMDSError {
-                let description = take_message(LLVMGetDiagInfoDescription(info));
-                (*errors.cast::<Vec<String>>()).extend(description);
-            }
-        }
-    }
-    let mut errors = Vec::<String>::new();
-    let context = context.raw();
-    // SAFETY: the previous handler is back in place before `errors` goes away.
-    let result = unsafe {
-        let previous = LLVMContextGetDiagnosticHandler(context);
-        let previous_data = LLVMContextGetDiagnosticContext(context);
-        LLVMContextSetDiagnosticHandler(context, Some(record), (&raw mut errors).cast());
-        let result = work();
-        LLVMContextSetDiagnosticHandler(context, previous, previous_data);
-        result
-    };
-    match errors.is_empty() {
-        true => Ok(result),
-        false => Err(errors.join("\n")),
-    }
 }

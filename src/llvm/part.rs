@@ -10,8 +10,8 @@ use inkwell::module::Module;
 use llvm_sys::core::*;
 use llvm_sys::linker::LLVMLinkModules2;
 
-use super::module::{catch_errors, read_lazily};
-use super::passes::check;
+use super::errors::{catch_errors, check};
+use super::read::read_lazily;
 use super::{FunctionExt, Metadata, ModuleExt, Value, VariableExt, ffi, text};
 
 /// Some of the definitions of a valid module.

@@ -1,13 +1,12 @@
 //! Running `opt`'s pipeline syntax with passes written in Rust.
 
 use std::any::Any;
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use inkwell::module::Module;
-use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 
-use super::module::catch_errors;
+use super::errors::{catch_errors, check};
 use super::{Machine, ffi, take_message, text};
 
 /// Module passes that LLVM does not know. `pass` is a name, with its `<parameters>` if any.
@@ -74,19 +73,4 @@ extern "C" fn run(bridge: *mut c_void, pass: *const c_char, length: usize) -> bo
 pub fn builtin_pass_list() -> String {
     // SAFETY: the result is a fresh message.
     unsafe { take_message(ffi::OclListPasses()) }.unwrap_or_default()
-}
-
-/// # Safety
-/// `error` is null, or an error that nothing else consumes.
-pub(super) unsafe fn check(error: LLVMErrorRef) -> Result<(), String> {
-    if error.is_null() {
-        return Ok(());
-    }
-    // SAFETY: promised by the caller; the message is copied before it is freed.
-    unsafe {
-        let message = LLVMGetErrorMessage(error);
-        let copy = CStr::from_ptr(message).to_string_lossy().into_owned();
-        LLVMDisposeErrorMessage(message);
-        Err(copy)
-    }
 }

@@ -1,14 +1,12 @@
-//! SPIR-V's handle types, and metadata whose mere presence has a meaning.
+//! SPIR-V's handle types.
 
 use std::ffi::CStr;
 use std::ptr::null_mut;
 
-use inkwell::builder::Builder;
 use inkwell::context::ContextRef;
-use inkwell::module::Module;
 use llvm_sys::core::*;
 
-use super::{BuilderExt, Type, Value};
+use super::Type;
 
 impl<'ctx> Type<'ctx> {
     /// A handle type without parameters, such as `target("spirv.Sampler")`.
@@ -47,30 +45,4 @@ impl<'ctx> Type<'ctx> {
             has_type.then(|| Self::new(LLVMGetTargetExtTypeTypeParam(self.raw(), 0)))
         }
     }
-}
-
-/// Stores a value of any type in a new stack slot, and returns the slot.
-pub fn spill<'ctx>(builder: &Builder<'ctx>, value: Value<'ctx>) -> Value<'ctx> {
-    let function = builder.get_insert_block().and_then(|block| block.get_parent());
-    let first = function.and_then(|f| f.get_first_basic_block()?.get_first_instruction());
-    let entry = Builder::before(first.expect("the builder is in a function"));
-    // SAFETY: both builders are positioned.
-    unsafe {
-        let slot = LLVMBuildAlloca(entry.as_mut_ptr(), value.ty().raw(), c"".as_ptr());
-        LLVMBuildStore(builder.as_mut_ptr(), value.raw(), slot);
-        Value::new(slot)
-    }
-}
-
-/// Whether the module has the named list, empty or not.
-pub fn has_list(module: &Module, name: &str) -> bool {
-    // SAFETY: the pointer and length describe `name`.
-    !unsafe { LLVMGetNamedMetadata(module.as_mut_ptr(), name.as_ptr().cast(), name.len()) }
-        .is_null()
-}
-
-/// Gives the module the named list, empty, unless it has it.
-pub fn add_list(module: &Module, name: &str) {
-    // SAFETY: the pointer and length describe `name`.
-    unsafe { LLVMGetOrInsertNamedMetadata(module.as_mut_ptr(), name.as_ptr().cast(), name.len()) };
 }

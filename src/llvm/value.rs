@@ -1,31 +1,30 @@
-//! Values and types of any kind.
+//! Values of any kind.
 
 use std::marker::PhantomData;
 use std::{fmt, iter};
 
-use inkwell::targets::TargetData;
-use inkwell::types::{BasicType, BasicTypeEnum};
+use inkwell::context::ContextRef;
 use inkwell::values::{
     AsValueRef, BasicValueEnum, FunctionValue, GlobalValue, InstructionValue, IntValue,
 };
-use llvm_sys::LLVMTypeKind;
 use llvm_sys::core::*;
-use llvm_sys::prelude::{LLVMTypeRef, LLVMValueRef};
+use llvm_sys::prelude::LLVMValueRef;
 
-use super::{collect_values, ffi, take_message, text};
+use super::{Type, collect_values, ffi, take_message, text};
 
 /// Any LLVM value, images and samplers included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Value<'ctx>(LLVMValueRef, PhantomData<&'ctx ()>);
 
-/// Any LLVM type, target extension types included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Type<'ctx>(LLVMTypeRef, PhantomData<&'ctx ()>);
-
 impl<'ctx> Value<'ctx> {
     /// Forgets the kind of an inkwell value.
     pub fn of(value: impl inkwell::values::AnyValue<'ctx>) -> Self {
         Self(value.as_value_ref(), PhantomData)
+    }
+
+    /// A literal `i32`.
+    pub fn word(context: ContextRef<'ctx>, number: u32) -> Self {
+        Self::of(context.i32_type().const_int(number.into(), false))
     }
 
     /// # Safety
@@ -65,6 +64,12 @@ impl<'ctx> Value<'ctx> {
         unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
     }
 
+    /// Names a new instruction. If it was folded to a literal, nothing happens.
+    pub fn named(self, name: &str) -> Self {
+        self.set_name(name);
+        self
+    }
+
     pub fn as_instruction(self) -> Option<InstructionValue<'ctx>> {
         // SAFETY: the kind is checked first.
         self.is(LLVMIsAInstruction).then(|| unsafe { InstructionValue::new(self.0) })
@@ -93,6 +98,29 @@ impl<'ctx> Value<'ctx> {
     /// The value of an integer constant of at most 64 bits, zero-extended.
     pub fn as_constant_int(self) -> Option<u64> {
         self.as_int()?.get_zero_extended_constant()
+    }
+
+    /// The bits of an integer or floating-point literal of at most 64 bits.
+    pub fn constant_bits(self) -> Option<u64> {
+        // SAFETY: the kind is checked first, and the integer is as wide as the number.
+        unsafe {
+            if LLVMIsAConstantFP(self.raw()).is_null() {
+                return self.as_constant_int();
+            }
+            let int = LLVMIntTypeInContext(self.ty().context().raw(), self.ty().scalar_bits()?);
+            Value::new(LLVMConstBitCast(self.raw(), int)).as_constant_int()
+        }
+    }
+
+    /// The elements of a literal array of `i32`.
+    pub fn constant_words(self) -> Option<Vec<u32>> {
+        let array = self.as_basic().filter(|value| value.is_array_value() && self.is_constant())?;
+        let word = |index| {
+            // SAFETY: this is a constant array, and the index is in range.
+            let element = unsafe { Self::from_raw(LLVMGetAggregateElement(self.raw(), index)) }?;
+            element.as_constant_int()?.try_into().ok()
+        };
+        (0..array.into_array_value().get_type().len()).map(word).collect()
     }
 
     /// The function that this is a parameter of.
@@ -198,124 +226,5 @@ impl fmt::Display for Value<'_> {
         // SAFETY: the result is a fresh message.
         let printed = unsafe { take_message(LLVMPrintValueToString(self.0)) };
         f.write_str(printed.unwrap_or_default().trim())
-    }
-}
-
-impl<'ctx> Type<'ctx> {
-    /// Forgets the kind of an inkwell type.
-    pub fn of(ty: impl inkwell::types::AnyType<'ctx>) -> Self {
-        Self(ty.as_type_ref(), PhantomData)
-    }
-
-    /// # Safety
-    /// `raw` is a type of the context `'ctx`.
-    pub(super) unsafe fn new(raw: LLVMTypeRef) -> Self {
-        Self(raw, PhantomData)
-    }
-
-    pub(super) fn raw(self) -> LLVMTypeRef {
-        self.0
-    }
-
-    fn kind(self) -> LLVMTypeKind {
-        // SAFETY: every type has a kind.
-        unsafe { LLVMGetTypeKind(self.0) }
-    }
-
-    /// The type as inkwell sees it, if inkwell can represent it.
-    pub fn as_basic(self) -> Option<BasicTypeEnum<'ctx>> {
-        use LLVMTypeKind::*;
-        let known = matches!(
-            self.kind(),
-            LLVMHalfTypeKind
-                | LLVMFloatTypeKind
-                | LLVMDoubleTypeKind
-                | LLVMIntegerTypeKind
-                | LLVMPointerTypeKind
-                | LLVMStructTypeKind
-                | LLVMArrayTypeKind
-                | LLVMVectorTypeKind
-        );
-        // SAFETY: the kind is checked first.
-        known.then(|| unsafe { BasicTypeEnum::new(self.0) })
-    }
-
-    pub fn int_width(self) -> Option<u32> {
-        match self.as_basic()? {
-            BasicTypeEnum::IntType(int) => Some(int.get_bit_width()),
-            _ => None,
-        }
-    }
-
-    /// The width of an integer or floating-point type.
-    pub fn scalar_bits(self) -> Option<u32> {
-        match self.kind() {
-            LLVMTypeKind::LLVMHalfTypeKind => Some(16),
-            LLVMTypeKind::LLVMFloatTypeKind => Some(32),
-            LLVMTypeKind::LLVMDoubleTypeKind => Some(64),
-            _ => self.int_width(),
-        }
-    }
-
-    pub fn is_void(self) -> bool {
-        self.kind() == LLVMTypeKind::LLVMVoidTypeKind
-    }
-
-    pub fn float_width(self) -> Option<u32> {
-        self.scalar_bits().filter(|_| self.int_width().is_none())
-    }
-
-    /// The address space of a pointer type.
-    pub fn address_space(self) -> Option<u32> {
-        let is_pointer = self.kind() == LLVMTypeKind::LLVMPointerTypeKind;
-        // SAFETY: the kind is checked first.
-        is_pointer.then(|| unsafe { LLVMGetPointerAddressSpace(self.0) })
-    }
-
-    /// The element type and lane count of a vector; any other type itself, and 1.
-    pub fn lanes(self) -> (Self, u32) {
-        match self.as_basic() {
-            // SAFETY: a vector has an element type.
-            Some(BasicTypeEnum::VectorType(vector)) => unsafe {
-                (Self::new(LLVMGetElementType(self.0)), vector.get_size())
-            },
-            _ => (self, 1),
-        }
-    }
-
-    /// The name and integer parameters of a target extension type.
-    pub fn target_extension(self) -> Option<(String, Vec<u32>)> {
-        // SAFETY: the kind is checked first, and the indices are in range.
-        (self.kind() == LLVMTypeKind::LLVMTargetExtTypeKind).then(|| unsafe {
-            let name = std::ffi::CStr::from_ptr(LLVMGetTargetExtTypeName(self.0));
-            let parameters = (0..LLVMGetTargetExtTypeNumIntParams(self.0))
-                .map(|index| LLVMGetTargetExtTypeIntParam(self.0, index));
-            (name.to_string_lossy().into_owned(), parameters.collect())
-        })
-    }
-
-    /// The `sizeof` of a type that has one and that inkwell can represent.
-    pub fn size(self, layout: &TargetData) -> Option<u32> {
-        let ty = self.as_basic().filter(BasicType::is_sized)?;
-        layout.get_abi_size(&ty).try_into().ok()
-    }
-
-    /// The zero of a type that has one, events included.
-    pub fn null(self) -> Value<'ctx> {
-        // SAFETY: the type is live.
-        unsafe { Value::new(LLVMConstNull(self.0)) }
-    }
-
-    pub fn poison(self) -> Value<'ctx> {
-        // SAFETY: any type has a poison value.
-        unsafe { Value::new(LLVMGetPoison(self.0)) }
-    }
-}
-
-impl fmt::Display for Type<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // SAFETY: the result is a fresh message.
-        let printed = unsafe { take_message(LLVMPrintTypeToString(self.0)) };
-        f.write_str(&printed.unwrap_or_default())
     }
 }

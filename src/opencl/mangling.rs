@@ -24,6 +24,11 @@ pub fn function_name(symbol: &str) -> &str {
     split(symbol).map_or(symbol, |(name, _)| name)
 }
 
+/// The symbol of a function whose parameters are mangled already.
+pub fn mangle(name: &str, parameters: &str) -> String {
+    format!("_Z{}{name}{parameters}", name.len())
+}
+
 /// The name and parameters of a function that takes only images, samplers and numbers.
 pub fn parse(symbol: &str) -> Option<(&str, Vec<Parameter>)> {
     let (name, mut rest) = split(symbol)?;

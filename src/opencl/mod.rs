@@ -4,7 +4,7 @@ mod builtin;
 mod mangling;
 
 pub use builtin::{Builtin, Coordinate, Getter, Query, Texel};
-pub use mangling::function_name;
+pub use mangling::{function_name, mangle};
 pub use ocl_reflection::{Access, Addressing, Filter, ImageType, Sampler};
 
 /// The function that clang calls to make a sampler from its bits.

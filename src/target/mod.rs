@@ -17,6 +17,7 @@ use crate::llvm::{Machine, ModuleExt, Part};
 use crate::options::{Level, Options};
 use crate::{Target, jobs};
 
+type CpuRule = fn(&str) -> Result<()>;
 type TripleRule = fn(&str, &Options) -> Result<String>;
 
 /// What the pipeline and the front end need to know about a target.
@@ -28,8 +29,8 @@ pub struct Backend {
     /// The first part of each triple that its input may have.
     pub architectures: &'static [&'static str],
     pub default_cpu: &'static str,
-    /// Refuses a processor that LLVM knows but the target cannot use.
-    pub check_cpu: fn(&str) -> Result<()>,
+    /// Refuses a processor that LLVM knows but the target cannot use. None if it has no processors.
+    pub cpu_rule: Option<CpuRule>,
     pub kernel_convention: u32,
     /// Flags for clang, given the processor.
     pub clang_flags: fn(&str) -> Vec<String>,
@@ -98,6 +99,15 @@ impl Generator<'_> {
 impl Backend {
     pub fn machine(&self, cpu: &str) -> Machine {
         Machine::new(self.triple, cpu, OptimizationLevel::Default).expect("LLVM has this back end")
+    }
+
+    pub fn check_cpu(&self, cpu: &str) -> Result<()> {
+        let Some(rule) = self.cpu_rule else {
+            let message =
+                format!("'{cpu}' means nothing for {}, which names no processor", self.target);
+            return Err(Diagnostic::usage(message).help("leave out -mcpu").into());
+        };
+        rule(cpu)
     }
 
     pub fn accepts(&self, triple: &str) -> bool {

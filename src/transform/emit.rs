@@ -3,15 +3,20 @@
 //! inkwell's builder wants each operand as its own kind of value, and returns an error that only
 //! a wrong type can cause. Here any [`Value`] will do, and a wrong type is a bug.
 
+use std::collections::HashMap;
+
+use inkwell::basic_block::BasicBlock;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::context::ContextRef;
+use inkwell::module::Module;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::{
-    AnyValue, BasicValueEnum, FunctionValue, InstructionOpcode, InstructionValue,
+    AnyValue, BasicValueEnum, FunctionValue, InstructionOpcode, InstructionValue, PhiValue,
 };
-use inkwell::{FloatPredicate, IntPredicate};
+use inkwell::{AtomicOrdering, AtomicRMWBinOp, FloatPredicate, IntPredicate};
 
-use crate::llvm::{BuilderExt, InstructionExt, Type, Value};
+use crate::analysis::flow::terminator;
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
 
 pub struct Emit<'ctx> {
     pub builder: Builder<'ctx>,
@@ -32,7 +37,7 @@ fn built<'ctx>(result: Result<impl AnyValue<'ctx>, BuilderError>) -> Value<'ctx>
 }
 
 fn aligned(access: Value, alignment: u32) -> Value {
-    let instruction = access.as_instruction().expect("it is a load or a stack slot");
+    let instruction = access.as_instruction().expect("it is an access or a stack slot");
     instruction.set_alignment(alignment).expect("it is a power of two");
     access
 }
@@ -40,6 +45,10 @@ fn aligned(access: Value, alignment: u32) -> Value {
 impl<'ctx> Emit<'ctx> {
     pub fn before(instruction: InstructionValue<'ctx>) -> Self {
         Self { builder: Builder::before(instruction), context: instruction.value().ty().context() }
+    }
+
+    pub fn at_entry(function: FunctionValue<'ctx>) -> Self {
+        Self::before(function.first_instruction())
     }
 
     /// After the phis that start the block of `instruction`.
@@ -54,6 +63,10 @@ impl<'ctx> Emit<'ctx> {
         Type::of(self.context.custom_width_int_type(bits).expect("the width is in range"))
     }
 
+    pub fn float_type(&self) -> Type<'ctx> {
+        Type::of(self.context.f32_type())
+    }
+
     /// An integer of type `ty`, from the low bits of `number`.
     pub fn int(&self, ty: Type<'ctx>, number: u64) -> Value<'ctx> {
         let ty = basic_type(ty).into_int_type();
@@ -63,7 +76,7 @@ impl<'ctx> Emit<'ctx> {
 
     /// An `i32`.
     pub fn word(&self, number: u32) -> Value<'ctx> {
-        Value::of(self.context.i32_type().const_int(number.into(), false))
+        Value::word(self.context, number)
     }
 
     pub fn float(&self, ty: Type<'ctx>, number: f64) -> Value<'ctx> {
@@ -89,8 +102,23 @@ impl<'ctx> Emit<'ctx> {
 
     /// Truncates an integer, or extends it with zeros.
     pub fn resize(&self, a: Value<'ctx>, bits: u32) -> Value<'ctx> {
+        self.resize_as(a, bits, false)
+    }
+
+    /// Truncates an integer, or extends it as a signed or an unsigned one.
+    pub fn resize_as(&self, a: Value<'ctx>, bits: u32, is_signed: bool) -> Value<'ctx> {
         let (a, ty) = (basic(a).into_int_value(), basic_type(self.int_type(bits)).into_int_type());
-        built(self.builder.build_int_cast_sign_flag(a, ty, false, ""))
+        built(self.builder.build_int_cast_sign_flag(a, ty, is_signed, ""))
+    }
+
+    /// The values of signed integers as floats. Floats stay as they are.
+    pub fn to_float(&self, a: Value<'ctx>) -> Value<'ctx> {
+        match a.ty().lanes() {
+            (lane, _) if lane.int_width().is_none() => a,
+            (_, count) => {
+                self.cast(InstructionOpcode::SIToFP, a, self.float_type().with_lanes(count))
+            }
+        }
     }
 
     pub fn resize_float(&self, a: Value<'ctx>, ty: Type<'ctx>) -> Value<'ctx> {
@@ -119,11 +147,41 @@ impl<'ctx> Emit<'ctx> {
     }
 
     pub fn select(&self, condition: Value<'ctx>, a: Value<'ctx>, b: Value<'ctx>) -> Value<'ctx> {
-        built(self.builder.build_select(basic(condition).into_int_value(), basic(a), basic(b), ""))
+        let (a, b) = (basic(a), basic(b));
+        built(match basic(condition) {
+            BasicValueEnum::VectorValue(each) => self.builder.build_select(each, a, b, ""),
+            all => self.builder.build_select(all.into_int_value(), a, b, ""),
+        })
+    }
+
+    /// A phi, whose inputs may be added later.
+    pub fn phi(&self, ty: Type<'ctx>) -> Value<'ctx> {
+        built(self.builder.build_phi(basic_type(ty), ""))
+    }
+
+    /// A phi of the values with which the branches that end in `ends` arrive.
+    pub fn merge(
+        &self,
+        values: [Value<'ctx>; 2],
+        ends: [InstructionValue<'ctx>; 2],
+    ) -> Value<'ctx> {
+        let phi = self.phi(values[0].ty());
+        values.into_iter().zip(ends).for_each(|(value, end)| add_input(phi, value, end.block()));
+        phi
     }
 
     pub fn call(&self, function: FunctionValue<'ctx>, arguments: &[Value<'ctx>]) -> Value<'ctx> {
         self.builder.call(function, arguments)
+    }
+
+    /// Calls `llvm.NAME`, which is overloaded on its first operand.
+    pub fn intrinsic(
+        &self,
+        module: &Module<'ctx>,
+        name: &str,
+        operands: &[Value<'ctx>],
+    ) -> Value<'ctx> {
+        self.call(module.intrinsic(&format!("llvm.{name}"), &[operands[0].ty()]), operands)
     }
 
     pub fn load(&self, ty: Type<'ctx>, pointer: Value<'ctx>, alignment: u32) -> Value<'ctx> {
@@ -132,51 +190,110 @@ impl<'ctx> Emit<'ctx> {
         aligned(load, alignment)
     }
 
+    pub fn store(&self, value: Value<'ctx>, pointer: Value<'ctx>, alignment: u32) -> Value<'ctx> {
+        let store = self.builder.build_store(basic(pointer).into_pointer_value(), basic(value));
+        aligned(built(store), alignment)
+    }
+
+    pub fn copy_bytes(&self, to: Value<'ctx>, from: Value<'ctx>, count: u32, alignment: u32) {
+        let [to, from] = [to, from].map(|pointer| basic(pointer).into_pointer_value());
+        let count = basic(self.word(count)).into_int_value();
+        built(self.builder.build_memcpy(to, alignment, from, alignment, count));
+    }
+
+    pub fn atomic(
+        &self,
+        operation: AtomicRMWBinOp,
+        pointer: Value<'ctx>,
+        operand: Value<'ctx>,
+        ordering: AtomicOrdering,
+    ) -> Value<'ctx> {
+        let (pointer, operand) =
+            (basic(pointer).into_pointer_value(), basic(operand).into_int_value());
+        built(self.builder.build_atomicrmw(operation, pointer, operand, ordering))
+    }
+
     pub fn stack_slot(&self, ty: Type<'ctx>, alignment: u32) -> Value<'ctx> {
         aligned(built(self.builder.build_alloca(basic_type(ty), "")), alignment)
     }
 
-    /// The lanes of a vector, or the members of a struct or an array. A scalar is its only part.
+    /// The address `bytes` after `pointer`.
+    pub fn offset(&self, pointer: Value<'ctx>, bytes: Value<'ctx>) -> Value<'ctx> {
+        self.builder.element(self.int_type(8), pointer, bytes)
+    }
+
+    /// Converts between pointers and integers.
+    pub fn cast_pointer(&self, a: Value<'ctx>, ty: Type<'ctx>) -> Value<'ctx> {
+        self.builder.cast_handle(a, ty).expect("each is a pointer or an integer")
+    }
+
+    /// A lane of a vector, or a member of a struct or an array. A scalar is its only part.
+    pub fn part(&self, whole: Value<'ctx>, index: u32) -> Value<'ctx> {
+        let builder = &self.builder;
+        match basic(whole) {
+            BasicValueEnum::VectorValue(all) => built(builder.build_extract_element(
+                all,
+                basic(self.word(index)).into_int_value(),
+                "",
+            )),
+            BasicValueEnum::StructValue(all) => built(builder.build_extract_value(all, index, "")),
+            BasicValueEnum::ArrayValue(all) => built(builder.build_extract_value(all, index, "")),
+            _ => whole,
+        }
+    }
+
     pub fn parts(&self, whole: Value<'ctx>) -> Vec<Value<'ctx>> {
-        let part = |index| match basic(whole) {
-            BasicValueEnum::VectorValue(vector) => {
-                let index = self.context.i32_type().const_int(u64::from(index), false);
-                built(self.builder.build_extract_element(vector, index, ""))
+        (0..part_types(whole.ty()).len() as u32).map(|index| self.part(whole, index)).collect()
+    }
+
+    pub fn with_part(&self, whole: Value<'ctx>, index: u32, part: Value<'ctx>) -> Value<'ctx> {
+        let (builder, new) = (&self.builder, basic(part));
+        match basic(whole) {
+            BasicValueEnum::VectorValue(all) => {
+                let index = basic(self.word(index)).into_int_value();
+                built(builder.build_insert_element(all, new, index, ""))
             }
             BasicValueEnum::StructValue(all) => {
-                built(self.builder.build_extract_value(all, index, ""))
+                built(builder.build_insert_value(all, new, index, ""))
             }
             BasicValueEnum::ArrayValue(all) => {
-                built(self.builder.build_extract_value(all, index, ""))
+                built(builder.build_insert_value(all, new, index, ""))
             }
-            _ => whole,
-        };
-        (0..part_types(whole.ty()).len() as u32).map(part).collect()
+            _ => part,
+        }
+    }
+
+    /// `whole`, with `parts` in place of its first ones.
+    pub fn with_parts(&self, whole: Value<'ctx>, parts: &[Value<'ctx>]) -> Value<'ctx> {
+        (0..).zip(parts).fold(whole, |whole, (index, &part)| self.with_part(whole, index, part))
     }
 
     /// The inverse of [`parts`](Self::parts).
     pub fn join(&self, ty: Type<'ctx>, parts: &[Value<'ctx>]) -> Value<'ctx> {
-        (0..).zip(parts).fold(ty.poison(), |whole, (index, &part)| match basic(whole) {
-            BasicValueEnum::VectorValue(vector) => {
-                let index = self.context.i32_type().const_int(u64::from(index), false);
-                built(self.builder.build_insert_element(vector, basic(part), index, ""))
-            }
-            BasicValueEnum::StructValue(all) => {
-                built(self.builder.build_insert_value(all, basic(part), index, ""))
-            }
-            BasicValueEnum::ArrayValue(all) => {
-                built(self.builder.build_insert_value(all, basic(part), index, ""))
-            }
-            _ => part,
-        })
+        self.with_parts(ty.poison(), parts)
     }
 
+    /// One lane stays a scalar.
     pub fn vector(&self, lanes: &[Value<'ctx>]) -> Value<'ctx> {
-        match (basic_type(lanes[0].ty()), lanes.len() as u32) {
-            (_, 1) => lanes[0],
-            (BasicTypeEnum::IntType(ty), count) => self.join(Type::of(ty.vec_type(count)), lanes),
-            (ty, count) => self.join(Type::of(ty.into_float_type().vec_type(count)), lanes),
-        }
+        self.join(lanes[0].ty().with_lanes(lanes.len() as u32), lanes)
+    }
+
+    /// One lane stays a scalar.
+    pub fn splat(&self, lane: Value<'ctx>, count: u32) -> Value<'ctx> {
+        let BasicValueEnum::VectorValue(empty) = basic(lane.ty().with_lanes(count).poison()) else {
+            return lane;
+        };
+        // As LLVM's own builder spells it.
+        let first = self.context.i64_type().const_zero();
+        let one = built(self.builder.build_insert_element(empty, basic(lane), first, ""));
+        self.swizzle(one, &vec![0; count as usize])
+    }
+
+    pub fn swizzle(&self, vector: Value<'ctx>, lanes: &[u32]) -> Value<'ctx> {
+        let mask = self.vector(&Vec::from_iter(lanes.iter().map(|&lane| self.word(lane))));
+        let [vector, unused, mask] =
+            [vector, vector.ty().poison(), mask].map(|v| basic(v).into_vector_value());
+        built(self.builder.build_shuffle_vector(vector, unused, mask, ""))
     }
 }
 
@@ -198,4 +315,31 @@ pub fn replace<'ctx>(
 ) {
     let new = build(&Emit::before(instruction));
     instruction.replace_with(new);
+}
+
+pub fn add_input<'ctx>(phi: Value<'ctx>, value: Value<'ctx>, from: BasicBlock<'ctx>) {
+    let phi = phi.as_instruction().and_then(|phi| PhiValue::try_from(phi).ok());
+    phi.expect("it is a phi").add_incoming(&[(&basic(value), from)]);
+}
+
+/// A phi of type `ty` before `old`, whose inputs are what `convert` makes of the old ones.
+pub fn convert_phi<'ctx>(
+    old: InstructionValue<'ctx>,
+    ty: Type<'ctx>,
+    convert: impl Fn(&Emit<'ctx>, Value<'ctx>) -> Value<'ctx>,
+) -> Value<'ctx> {
+    let (phi, mut inputs) = (Emit::before(old).phi(ty), HashMap::new());
+    for (value, block) in old.incoming() {
+        // A block that comes twice must bring the same value.
+        let converted = || convert(&Emit::before(terminator(block)), value);
+        add_input(phi, *inputs.entry(block).or_insert_with(converted), block);
+    }
+    phi
+}
+
+/// Makes `piece`, which does a part of a load or a store, as volatile as that is.
+pub fn keep_volatile<'ctx>(whole: InstructionValue, piece: Value<'ctx>) -> Value<'ctx> {
+    let access = piece.as_instruction().expect("an access is never folded");
+    access.set_volatile(whole.get_volatile() == Ok(true)).expect("it accesses memory");
+    piece
 }

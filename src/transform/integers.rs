@@ -12,18 +12,15 @@
 use std::cmp::Ordering;
 
 use inkwell::IntPredicate::{SGE, SGT, SLE, SLT};
-use inkwell::builder::Builder;
-use inkwell::types::IntType;
 use inkwell::values::InstructionOpcode::*;
-use inkwell::values::{BasicValue, FunctionValue, InstructionValue, IntValue};
+use inkwell::values::{FunctionValue, InstructionValue};
 
-use super::emit;
-use crate::diagnostic::Result;
-use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Type, Value};
+use super::emit::{self, Emit};
+use crate::llvm::{FunctionExt, InstructionExt, Type, Value};
 
 /// Widens the integers for which `is_odd` holds. What it does not know it leaves, for the target
 /// to refuse.
-pub fn widen(function: FunctionValue, is_odd: fn(Type) -> bool) -> Result<()> {
+pub fn widen(function: FunctionValue, is_odd: fn(Type) -> bool) {
     let odd = || {
         let mut all = function.instructions();
         all.retain(|instruction| {
@@ -37,7 +34,7 @@ pub fn widen(function: FunctionValue, is_odd: fn(Type) -> bool) -> Result<()> {
         function.simplify("lower-switch");
     }
     if !found.is_empty() {
-        odd().into_iter().try_for_each(wrap)?;
+        odd().into_iter().for_each(wrap);
     }
     let mut has_changed = !found.is_empty();
     for extension in function.instructions() {
@@ -46,114 +43,71 @@ pub fn widen(function: FunctionValue, is_odd: fn(Type) -> bool) -> Result<()> {
     if has_changed {
         function.simplify("dce");
     }
-    Ok(())
 }
 
-fn wide(ty: IntType) -> IntType {
-    let context = ty.get_context();
-    if ty.get_bit_width() <= 32 { context.i32_type() } else { context.i64_type() }
+fn width(ty: Type) -> u32 {
+    ty.lanes().0.int_width().expect("it is an integer")
 }
 
-fn wrap<'ctx>(instruction: InstructionValue<'ctx>) -> Result<()> {
-    let (builder, opcode) = (Builder::before(instruction), instruction.get_opcode());
-    let operand = |index| instruction.operand(index).as_int().expect("it is an integer");
-    let extend = |builder: &Builder<'ctx>, value: IntValue<'ctx>, is_signed| {
-        builder.build_int_cast_sign_flag(value, wide(value.get_type()), is_signed, "")
+fn wide(ty: Type) -> u32 {
+    width(ty).next_multiple_of(32)
+}
+
+fn wrap<'ctx>(old: InstructionValue<'ctx>) {
+    let (emit, opcode, ty) = (Emit::before(old), old.get_opcode(), old.value().ty());
+    let widened = |index, is_signed| {
+        let operand = old.operand(index);
+        emit.resize_as(operand, wide(operand.ty()), is_signed)
     };
-    let widened = |index, is_signed| extend(&builder, operand(index), is_signed);
-    let result = instruction.value().as_int().map(IntValue::get_type);
-    let new = match (opcode, result) {
-        (Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr | UDiv | URem | SDiv | SRem, _) => {
-            let left = widened(0, matches!(opcode, AShr | SDiv | SRem))?;
-            let right = widened(1, matches!(opcode, SDiv | SRem))?;
-            builder.build_binop(opcode, left, right, "")?.into_int_value()
+    let new = match opcode {
+        Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr | UDiv | URem | SDiv | SRem => {
+            let left = widened(0, matches!(opcode, AShr | SDiv | SRem));
+            emit.op(opcode, left, widened(1, matches!(opcode, SDiv | SRem)))
         }
-        (ICmp, _) => {
-            let predicate = instruction.get_icmp_predicate().expect("it compares integers");
+        ICmp => {
+            let predicate = old.get_icmp_predicate().expect("it compares integers");
             let is_signed = matches!(predicate, SGE | SGT | SLE | SLT);
-            let (left, right) = (widened(0, is_signed)?, widened(1, is_signed)?);
-            builder.build_int_compare(predicate, left, right, "")?
+            emit.icmp(predicate, widened(0, is_signed), widened(1, is_signed))
         }
-        (Select, _) => {
-            let (then, otherwise) = (widened(1, false)?, widened(2, false)?);
-            builder.build_select(operand(0), then, otherwise, "")?.into_int_value()
-        }
+        Select => emit.select(old.operand(0), widened(1, false), widened(2, false)),
         // SPIR-V has no poison, so there is nothing to freeze.
-        (Freeze, _) => widened(0, false)?,
-        (Trunc | ZExt | SExt, Some(result)) => {
-            let larger = if opcode == Trunc { operand(0).get_type() } else { result };
-            builder.build_int_cast_sign_flag(operand(0), wide(larger), opcode == SExt, "")?
+        Freeze | Trunc => widened(0, false),
+        ZExt | SExt => emit.resize_as(old.operand(0), wide(ty), opcode == SExt),
+        UIToFP | SIToFP => return old.replace_operand(0, widened(0, opcode == SIToFP)),
+        FPToUI | FPToSI => emit.cast(opcode, old.operand(0), emit.int_type(wide(ty))),
+        Phi => {
+            let extend = |emit: &Emit<'ctx>, input| emit.resize(input, wide(ty));
+            let phi = emit::convert_phi(old, emit.int_type(wide(ty)), extend);
+            return old.replace_with(Emit::after_phis(old).resize(phi, width(ty)));
         }
-        (UIToFP | SIToFP, _) => {
-            instruction.replace_operand(0, Value::of(widened(0, opcode == SIToFP)?));
-            return Ok(());
-        }
-        (FPToUI | FPToSI, Some(result)) => {
-            let float = instruction.operand(0).as_basic().expect("it is a number");
-            builder.build_cast(opcode, float, wide(result), "")?.into_int_value()
-        }
-        (Phi, Some(result)) => {
-            let phi = builder.build_phi(wide(result), "")?;
-            let mut inputs = std::collections::HashMap::new();
-            for (value, block) in instruction.incoming() {
-                let end = Builder::before(block.get_terminator().expect("the module is valid"));
-                let input = extend(&end, value.as_int().expect("it has the phi's type"), false)?;
-                // A block that comes twice must bring the same value.
-                phi.add_incoming(&[(inputs.entry(block).or_insert(input), block)]);
+        Load => bytes(&emit, old, ty).fold(emit.int_type(wide(ty)).null(), |value, (at, low)| {
+            let byte = emit::keep_volatile(old, emit.load(emit.int_type(8), at, 1));
+            emit.op(Or, value, emit.op_by(Shl, emit.resize(byte, wide(ty)), low))
+        }),
+        Store => {
+            let value = widened(0, false);
+            for (at, low) in bytes(&emit, old, old.operand(0).ty()) {
+                emit::keep_volatile(
+                    old,
+                    emit.store(emit.resize(emit.op_by(LShr, value, low), 8), at, 1),
+                );
             }
-            let mut rest = std::iter::successors(Some(instruction), |i| i.get_next_instruction());
-            builder.position_before(&rest.find(|i| i.get_opcode() != Phi).expect("a block ends"));
-            phi.as_basic_value().into_int_value()
+            return old.erase_from_basic_block();
         }
-        (Load, Some(result)) => load_bytes(&builder, instruction, result)?,
-        (Store, _) => return store_bytes(&builder, instruction, operand(0)),
-        _ => return Ok(()),
+        _ => return,
     };
-    let result = result.expect("these give integers");
-    instruction.replace_with(Value::of(builder.build_int_cast_sign_flag(new, result, false, "")?));
-    Ok(())
+    old.replace_with(emit.resize(new, width(ty)));
 }
 
-fn load_bytes<'ctx>(
-    builder: &Builder<'ctx>,
-    load: InstructionValue<'ctx>,
-    ty: IntType<'ctx>,
-) -> Result<IntValue<'ctx>> {
-    let base = load.operand(0).as_basic().expect("it is a pointer").into_pointer_value();
-    let (byte, wide) = (ty.get_context().i8_type(), wide(ty));
-    let mut value = wide.const_zero();
-    for index in 0..u64::from(ty.get_bit_width().div_ceil(8)) {
-        let address = builder.byte_offset(base, wide.const_int(index, false))?;
-        let part = builder.build_load(byte, address, "")?;
-        copy_volatile(load, part.as_instruction_value().expect("it is a load"));
-        let part = builder.build_int_z_extend(part.into_int_value(), wide, "")?;
-        let part = builder.build_left_shift(part, wide.const_int(8 * index, false), "")?;
-        value = builder.build_or(value, part, "")?;
-    }
-    Ok(value)
-}
-
-fn store_bytes<'ctx>(
-    builder: &Builder<'ctx>,
-    store: InstructionValue<'ctx>,
-    value: IntValue<'ctx>,
-) -> Result<()> {
-    let base = store.operand(1).as_basic().expect("it is a pointer").into_pointer_value();
-    let ty = value.get_type();
-    let (byte, wide) = (ty.get_context().i8_type(), wide(ty));
-    let value = builder.build_int_z_extend(value, wide, "")?;
-    for index in 0..u64::from(ty.get_bit_width().div_ceil(8)) {
-        let address = builder.byte_offset(base, wide.const_int(index, false))?;
-        let part = builder.build_right_shift(value, wide.const_int(8 * index, false), false, "")?;
-        let part = builder.build_int_truncate(part, byte, "")?;
-        copy_volatile(store, builder.build_store(address, part)?);
-    }
-    store.erase_from_basic_block();
-    Ok(())
-}
-
-fn copy_volatile(from: InstructionValue, to: InstructionValue) {
-    to.set_volatile(from.get_volatile().is_ok_and(|is| is)).expect("it accesses memory");
+/// The address of each byte that a load or a store of `ty` touches, and its lowest bit.
+fn bytes<'ctx>(
+    emit: &Emit<'ctx>,
+    access: InstructionValue<'ctx>,
+    ty: Type<'ctx>,
+) -> impl Iterator<Item = (Value<'ctx>, u64)> {
+    let start = access.accessed_pointer().expect("it is an access");
+    (0..width(ty).div_ceil(8))
+        .map(move |index| (emit.offset(start, emit.word(index)), 8 * u64::from(index)))
 }
 
 /// Returns whether it did.
@@ -174,7 +128,6 @@ fn fold_extension(extension: InstructionValue, is_odd: fn(Type) -> bool) -> bool
     if !is_odd(narrow) && source.ty() == ty {
         return false;
     }
-    let width = |ty: Type| ty.lanes().0.int_width().expect("it is an integer");
     emit::replace(extension, |emit| {
         let resized = match width(source.ty()).cmp(&width(ty)) {
             Ordering::Less => emit.cast(ZExt, source, ty),

@@ -15,9 +15,8 @@ pub fn make_sampler<'ctx>(
     bits: Value<'ctx>,
     ty: Type<'ctx>,
 ) -> Option<Value<'ctx>> {
-    let initializer = module.declare(SAMPLER_INITIALIZER, ty, &[bits.ty()]);
-    let takes_bits = initializer.parameters().into_iter().map(Value::ty).eq([bits.ty()]);
-    (takes_bits && initializer.return_type() == ty).then(|| builder.call(initializer, &[bits]))
+    let initializer = module.declare_for(SAMPLER_INITIALIZER, ty, &[bits]);
+    initializer.fits(ty, &[bits]).then(|| builder.call(initializer, &[bits]))
 }
 
 /// Erases the literals that nothing uses, and lets the optimiser erase those that lose their uses

@@ -4,7 +4,8 @@ use inkwell::module::Module;
 use inkwell::values::{InstructionOpcode, InstructionValue};
 
 use super::emit::{self, Emit};
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
+use crate::opencl::mangle;
 
 /// Intrinsics that have an OpenCL function of the same name.
 pub const TRANSCENDENTAL: [&str; 17] = [
@@ -42,7 +43,7 @@ pub fn replace_lanes<'ctx>(
         _ => operation.value().operands().collect(),
     };
     emit::replace(operation, |emit| {
-        let wide = if width < 32 { Type::of(emit.context.f32_type()) } else { lane };
+        let wide = if width < 32 { emit.float_type() } else { lane };
         let operands: Vec<_> = operands.into_iter().map(|operand| emit.parts(operand)).collect();
         let results = (0..count as usize).map(|index| {
             let widen = |lanes: &Vec<_>| emit.resize_float(lanes[index], wide);
@@ -59,8 +60,10 @@ pub fn call_builtin<'ctx>(
     name: &str,
     operands: &[Value<'ctx>],
 ) -> Value<'ctx> {
-    let types: Vec<_> = operands.iter().map(|operand| operand.ty()).collect();
-    let code = if types[0].float_width() == Some(64) { "d" } else { "f" };
-    let symbol = format!("_Z{}{name}{}", name.len(), code.repeat(types.len()));
-    emit.call(module.declare(&symbol, types[0], &types), operands)
+    let ty = operands[0].ty();
+    let code = if ty.float_width() == Some(64) { "d" } else { "f" };
+    emit.call(
+        module.declare_for(&mangle(name, &code.repeat(operands.len())), ty, operands),
+        operands,
+    )
 }

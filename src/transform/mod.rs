@@ -2,6 +2,7 @@
 
 pub mod atomics;
 pub mod emit;
+pub mod fields;
 pub mod flatten;
 pub mod inline;
 pub mod integers;

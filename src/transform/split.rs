@@ -6,12 +6,12 @@
 
 use std::collections::HashMap;
 
-use inkwell::IntPredicate;
+use inkwell::IntPredicate::EQ;
 use inkwell::builder::Builder;
 use inkwell::module::Module;
-use inkwell::types::IntType;
-use inkwell::values::{InstructionOpcode, InstructionValue, IntValue, PhiValue};
+use inkwell::values::{InstructionOpcode, InstructionValue};
 
+use super::emit::{Emit, add_input};
 use super::literal::make_sampler;
 use crate::analysis::access::unknown_origin;
 use crate::analysis::kernel::Kernel;
@@ -54,7 +54,6 @@ pub fn check_growth<'ctx>(
 pub struct Splitter<'a, 'ctx> {
     module: &'a Module<'ctx>,
     kernel: &'a Kernel<'ctx>,
-    int: IntType<'ctx>,
     /// An origin's position here is the number that stands for it.
     origins: Vec<Origin>,
     shadows: HashMap<InstructionValue<'ctx>, InstructionValue<'ctx>>,
@@ -62,8 +61,7 @@ pub struct Splitter<'a, 'ctx> {
 
 impl<'a, 'ctx> Splitter<'a, 'ctx> {
     pub fn new(module: &'a Module<'ctx>, kernel: &'a Kernel<'ctx>) -> Self {
-        let int = kernel.function.get_type().get_context().i32_type();
-        Self { module, kernel, int, origins: Vec::new(), shadows: HashMap::new() }
+        Self { module, kernel, origins: Vec::new(), shadows: HashMap::new() }
     }
 
     pub fn split(&mut self, call: InstructionValue<'ctx>, builtin: Builtin) -> Result<()> {
@@ -100,15 +98,13 @@ impl<'a, 'ctx> Splitter<'a, 'ctx> {
         else {
             return Err(unknown_origin(self.kernel, call, found.unknown.first().copied()));
         };
-        let number = self.shadow(handle)?;
+        let number = self.shadow(handle);
         let mut calls = Vec::new();
         for &(origin, spelling) in others {
-            let builder = Builder::before(call);
-            let chosen =
-                builder.build_int_compare(IntPredicate::EQ, number, self.number(origin), "")?;
+            let chosen = Emit::before(call).icmp(EQ, number, self.number(origin));
             let copy = match builtin {
-                Builtin::Query { .. } | Builtin::Getter(_) => select_copy(call, chosen)?,
-                Builtin::Read { .. } | Builtin::Write { .. } => branch_to_copy(call, chosen)?,
+                Builtin::Query { .. } | Builtin::Getter(_) => select_copy(call, chosen),
+                Builtin::Read { .. } | Builtin::Write { .. } => branch_to_copy(call, chosen),
             };
             self.name_origin(copy, operand, spelling)?;
             calls.push(copy);
@@ -138,17 +134,17 @@ impl<'a, 'ctx> Splitter<'a, 'ctx> {
         Ok(())
     }
 
-    fn number(&mut self, origin: Origin) -> IntValue<'ctx> {
+    fn number(&mut self, origin: Origin) -> Value<'ctx> {
         let known = self.origins.iter().position(|&other| other == origin);
         let index = known.unwrap_or_else(|| {
             self.origins.push(origin);
             self.origins.len() - 1
         });
-        self.int.const_int(index as u64, false)
+        Value::word(self.module.get_context(), index as u32)
     }
 
     /// The number of the origin that `handle` has at run time.
-    fn shadow(&mut self, handle: Value<'ctx>) -> Result<IntValue<'ctx>> {
+    fn shadow(&mut self, handle: Value<'ctx>) -> Value<'ctx> {
         // Choices can form cycles, so all shadows are made before any gets its inputs.
         let mut made = Vec::new();
         let mut pending = vec![handle];
@@ -156,43 +152,44 @@ impl<'a, 'ctx> Splitter<'a, 'ctx> {
             if let Step::Choice(choice) = origin::step(value)
                 && !self.shadows.contains_key(&choice)
             {
-                self.shadows.insert(choice, self.empty_shadow(choice)?);
+                self.shadows.insert(choice, empty_shadow(choice));
                 made.push(choice);
                 pending.extend(origin::alternatives(choice));
             }
         }
         for choice in made {
             let shadow = self.shadows[&choice];
-            if let Ok(phi) = PhiValue::try_from(shadow) {
+            if shadow.get_opcode() == InstructionOpcode::Phi {
                 for (value, block) in choice.incoming() {
-                    phi.add_incoming(&[(&self.known_shadow(value), block)]);
+                    add_input(shadow.value(), self.known_shadow(value), block);
                 }
             } else {
                 shadow.replace_operand(0, choice.operand(0));
                 for side in [1, 2] {
-                    shadow
-                        .replace_operand(side, Value::of(self.known_shadow(choice.operand(side))));
+                    shadow.replace_operand(side, self.known_shadow(choice.operand(side)));
                 }
             }
         }
-        Ok(self.known_shadow(handle))
+        self.known_shadow(handle)
     }
 
-    fn empty_shadow(&self, choice: InstructionValue<'ctx>) -> Result<InstructionValue<'ctx>> {
-        let builder = Builder::before(choice);
-        Ok(match choice.get_opcode() {
-            InstructionOpcode::Phi => builder.build_phi(self.int, "origin")?.as_instruction(),
-            _ => builder.empty_select(self.int.into(), "origin"),
-        })
-    }
-
-    fn known_shadow(&mut self, handle: Value<'ctx>) -> IntValue<'ctx> {
+    fn known_shadow(&mut self, handle: Value<'ctx>) -> Value<'ctx> {
         match origin::step(handle) {
             Step::Origin(origin) => self.number(origin),
-            Step::Choice(choice) => self.shadows[&choice].try_into().expect("a shadow is a number"),
+            Step::Choice(choice) => self.shadows[&choice].value(),
             // Any origin will do, but branching on poison would not.
-            Step::Undefined | Step::Unknown(_) => self.int.const_zero(),
+            Step::Undefined | Step::Unknown(_) => Value::word(self.module.get_context(), 0),
         }
+    }
+}
+
+fn empty_shadow(choice: InstructionValue) -> InstructionValue {
+    let emit = Emit::before(choice);
+    match choice.get_opcode() {
+        InstructionOpcode::Phi => {
+            emit.phi(emit.int_type(32)).named("origin").as_instruction().expect("it is a phi")
+        }
+        _ => emit.builder.empty_select(emit.int_type(32), "origin"),
     }
 }
 
@@ -210,40 +207,29 @@ fn recompute<'ctx>(builder: &Builder<'ctx>, value: Value<'ctx>) -> Value<'ctx> {
 }
 
 /// `call` becomes `chosen ? copy : call`, both evaluated. Returns the copy.
-fn select_copy<'ctx>(
-    call: InstructionValue<'ctx>,
-    chosen: IntValue<'ctx>,
-) -> Result<InstructionValue<'ctx>> {
+fn select_copy<'ctx>(call: InstructionValue<'ctx>, chosen: Value<'ctx>) -> InstructionValue<'ctx> {
     let copy = Builder::before(call).copy(call);
     let next = call.get_next_instruction().expect("a call does not end its block");
-    let ty = call.value().ty().as_basic().expect("the signature was checked");
-    let select = Builder::before(next).empty_select(ty, "");
+    let select = Builder::before(next).empty_select(call.value().ty(), "");
     call.value().replace_uses_with(select.value());
-    for (index, operand) in [Value::of(chosen), copy.value(), call.value()].into_iter().enumerate()
-    {
+    for (index, operand) in [chosen, copy.value(), call.value()].into_iter().enumerate() {
         select.replace_operand(index, operand);
     }
-    Ok(copy)
+    copy
 }
 
 /// `call` becomes `if (chosen) copy else call`. Returns the copy.
 fn branch_to_copy<'ctx>(
     call: InstructionValue<'ctx>,
-    chosen: IntValue<'ctx>,
-) -> Result<InstructionValue<'ctx>> {
-    let [then_end, else_end] = call.branch_before(chosen);
+    chosen: Value<'ctx>,
+) -> InstructionValue<'ctx> {
+    let ([then_end, else_end], ty) = (call.branch_before(chosen), call.value().ty());
     let copy = Builder::before(then_end).copy(call);
-    let merge = match call.value().ty().as_basic() {
-        Some(ty) => Some(Builder::before(call).build_phi(ty, "")?),
-        None => None,
-    };
+    let merge = (!ty.is_void()).then(|| Emit::before(call).phi(ty));
     call.move_before(else_end);
     if let Some(merge) = merge {
-        call.value().replace_uses_with(Value::of(merge));
-        for side in [copy, call] {
-            let value = side.value().as_basic().expect("the phi has its type");
-            merge.add_incoming(&[(&value, side.get_parent().expect("it was just placed"))]);
-        }
+        call.value().replace_uses_with(merge);
+        [copy, call].into_iter().for_each(|side| add_input(merge, side.value(), side.block()));
     }
-    Ok(copy)
+    copy
 }

@@ -88,6 +88,13 @@ pub(crate) fn plain(content: &Content, data: Option<&Data>, launch: &Launch) -> 
     Some(numbers.iter().flat_map(|number| number.to_le_bytes()).collect())
 }
 
+/// A number may go to a wider place: it is little-endian, and the block starts as zeros.
+pub(crate) fn put(block: &mut [u8], offset: u32, size: u32, bytes: &[u8]) -> Option<()> {
+    let place = block.get_mut(offset as usize..)?.get_mut(..size as usize)?;
+    place.get_mut(..bytes.len())?.copy_from_slice(bytes);
+    Some(())
+}
+
 /// Guessing at a binding would run the kernel on garbage.
 pub(crate) fn unknown(binding: &Binding) -> Error {
     let binding = serde_json::to_string(binding).unwrap_or_default();

@@ -102,3 +102,14 @@ impl Launch {
 pub(crate) fn three(sizes: &[u32]) -> [u32; 3] {
     std::array::from_fn(|axis| sizes.get(axis).copied().unwrap_or(1))
 }
+
+/// A local size that divides `global`: an OpenCL kernel need not expect surplus work-items.
+/// `most` is the limit on each axis, and `items` that on their product.
+pub(crate) fn local_size(global: [u32; 3], most: [u32; 3], items: u32) -> [u32; 3] {
+    let divisor = |axis: usize, room: u32| {
+        (1..=room.min(most[axis])).rfind(|&size| global[axis].is_multiple_of(size)).unwrap_or(1)
+    };
+    let x = divisor(0, if global[1..] == [1, 1] { items } else { 32 });
+    let y = divisor(1, items / x);
+    [x, y, divisor(2, items / x / y)]
+}

@@ -17,6 +17,8 @@
 // OBJECT: Arch: r600
 //
 // RUN: ocl-opt --target=r600 --r600-texture-base=4 -mcpu=cayman --emit=asm %s | FileCheck %s --check-prefix=BASE
+// RUN: %misused ocl-opt --target=r600 --r600-texture-base=161 %s 2>&1 | FileCheck %s --check-prefix=FAR
+// FAR: error: R600's texture base is at most 160, not 161
 // BASE: RID:4
 
 #ifdef __IMAGE_SUPPORT__

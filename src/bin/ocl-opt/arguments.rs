@@ -1,4 +1,4 @@
-//! The command line, in LLVM's and clang's spelling.
+//! The command line, and what it asks of the library.
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -13,6 +13,7 @@ use ocl_opt::{Format, Level, Options, Source, Target, driver};
 
 use crate::files::Destination;
 use crate::information::Topic;
+use crate::spelling::respell;
 
 const TARGETS: &[(&str, Target)] = &[
     ("r600", Target::R600),
@@ -83,7 +84,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", env = "OCL_OPT_LIBCLC")]
     libclc: Option<PathBuf>,
     /// R600: the resource slot of the first read-only image [default: 2]
-    #[arg(long, value_name = "SLOT", value_parser = clap::value_parser!(u32).range(..=160))]
+    #[arg(long, value_name = "SLOT")]
     r600_texture_base: Option<u32>,
     /// SPIR-V: the version to write [default: the triple's, or else 1.2]
     #[arg(long, value_name = "VERSION", value_parser = one_of(SPIRV_VERSIONS))]
@@ -161,7 +162,7 @@ fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValue
 impl Arguments {
     /// Exits with status 2 if the usage is wrong.
     pub fn from_command_line() -> Self {
-        let arguments = Self::parse_from(respell(std::env::args_os()));
+        let arguments = Self::parse_from(respell(Self::command(), std::env::args_os()));
         if let Some(fault) = arguments.conflict() {
             Self::command().error(ErrorKind::ArgumentConflict, fault).exit();
         }
@@ -278,47 +279,4 @@ impl Arguments {
         flags.extend(self.time_passes.then(|| "-time-passes".to_owned()));
         flags
     }
-}
-
-/// Rewrites LLVM's one-dash long flags, and clang's families of flags, as clap expects them.
-fn respell(mut words: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let mut command = Arguments::command();
-    command.build();
-    let prefixed = |prefix: &str, word: &OsString| {
-        let mut prefixed = OsString::from(prefix);
-        prefixed.push(word);
-        prefixed
-    };
-    let mut result = Vec::from_iter(words.next());
-    while let Some(word) = words.next() {
-        let text = word.to_string_lossy().into_owned();
-        let name = text.strip_prefix('-').map_or("", |flag| flag.strip_prefix('-').unwrap_or(flag));
-        let known = command.get_arguments().find(|flag| {
-            flag.get_long().is_some_and(|long| name.split('=').next() == Some(long))
-                || flag.get_short().is_some_and(|short| name == short.to_string())
-        });
-        if text == "--" {
-            result.push(word);
-            result.extend(words.by_ref());
-        } else if let Some(flag) = known {
-            let lacks_dash = name.len() > 1 && !text.starts_with("--");
-            result.push(prefixed(if lacks_dash { "-" } else { "" }, &word));
-            // A separate value is never a flag, whatever it looks like.
-            let awaits_value = flag.get_action().takes_values() && !name.contains('=');
-            result.extend(awaits_value.then(|| words.next()).flatten());
-        } else if name == "w" || name.starts_with('W') || name.starts_with("cl-") {
-            result.push(format!("--clang-flag=-{name}").into());
-        } else if name.len() > 2 && ["MF", "MT"].iter().any(|flag| name.starts_with(flag)) {
-            result.push(format!("--{}={}", &name[..2], &name[2..]).into());
-        } else if name.len() > 1
-            && !text.starts_with("--")
-            && !name.starts_with(['D', 'U', 'I', 'O', 'j'])
-        {
-            // Read as a long flag, a misspelling gets a suggestion and is not taken for `-p assse`.
-            result.push(prefixed("-", &word));
-        } else {
-            result.push(word);
-        }
-    }
-    result
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod files;
 mod information;
 mod report;
+mod spelling;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -10,22 +10,23 @@
 use std::collections::HashMap;
 
 use inkwell::attributes::AttributeLoc;
-use inkwell::builder::Builder;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::FunctionValue;
 use ocl_reflection::Reflection;
 
 use super::layout::{Layout, Mode, Slot};
 use super::spelling::{Handles, spell};
-use super::{CUDA, NVCL, space};
+use super::{CUDA, DYNAMIC_SHARED, NVCL, space};
 use crate::analysis::access;
 use crate::analysis::dialect::Annotation;
 use crate::analysis::kernel::{Kernel, Kind};
+use crate::analysis::uses;
 use crate::diagnostic::{Error, Result};
-use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Metadata, ModuleExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt, Metadata, ModuleExt, Value};
 use crate::opencl::{Addressing, Builtin, Filter, Sampler};
 use crate::session::Session;
 use crate::target::Backend;
+use crate::transform::emit::Emit;
 use crate::transform::inline::inline_everywhere;
 use crate::transform::literal;
 use crate::transform::signature::{self, Parameter};
@@ -41,7 +42,6 @@ pub fn run_cuda(module: &Module, session: &mut Session) -> Result<()> {
 }
 
 fn run(module: &Module, session: &mut Session, backend: &Backend, mode: Mode) -> Result<()> {
-    backend.check_architecture(module)?;
     let work_dim = module.get_function(GET_WORK_DIM).filter(|function| !function.is_defined());
     let callers =
         work_dim.into_iter().flat_map(FunctionExt::call_sites).map(InstructionExt::function);
@@ -96,14 +96,14 @@ impl<'ctx> ModuleLowering<'_, 'ctx> {
         let described = layout.describe(module, kernel)?;
 
         let function = signature::rewrite(module, kernel, &parameters, |function, values| {
-            let entry = Builder::before(function.instructions()[0]);
+            let entry = Emit::at_entry(function);
             let literals = layout.literals.iter().filter(|_| layout.mode == Mode::Independent);
             let literals =
                 literals.map(|&literal| (literal, self.sampler_handle(&entry, literal))).collect();
             for (&slot, &value) in layout.slots.iter().zip(values) {
                 match slot {
                     Slot::SharedOffset(argument) => {
-                        let address = shared_memory(module, &entry, value)?;
+                        let address = entry.offset(shared_memory(module), value);
                         kernel.arguments[argument].value.replace_uses_with(address);
                     }
                     Slot::Handle(argument) if layout.mode == Mode::Independent => {
@@ -120,7 +120,7 @@ impl<'ctx> ModuleLowering<'_, 'ctx> {
                 call.replace_with(values[layout.position(Slot::WorkDim)]);
             }
             let handles = Handles { kernel, layout: &layout, values, literals };
-            operations.into_iter().try_for_each(|operation| spell(module, &handles, operation))?;
+            operations.into_iter().for_each(|operation| spell(module, &handles, operation));
             for argument in kernel.arguments.iter().filter(|argument| argument.value.is_used()) {
                 argument.value.replace_uses_with(argument.value.ty().null());
             }
@@ -136,7 +136,7 @@ impl<'ctx> ModuleLowering<'_, 'ctx> {
     }
 
     /// Made once in the entry block, so that no optimisation has two of them to merge in a phi.
-    fn sampler_handle(&mut self, entry: &Builder<'ctx>, sampler: Sampler) -> Value<'ctx> {
+    fn sampler_handle(&mut self, entry: &Emit<'ctx>, sampler: Sampler) -> Value<'ctx> {
         let module = self.module;
         let global = self.samplers.get(&sampler).copied().unwrap_or_else(|| {
             let long = module.get_context().i64_type();
@@ -153,8 +153,7 @@ impl<'ctx> ModuleLowering<'_, 'ctx> {
             Value::of(global.as_pointer_value())
         });
         self.samplers.insert(sampler, global);
-        let overload = global.ty().as_basic().expect("it is a pointer");
-        entry.call(module.intrinsic("llvm.nvvm.texsurf.handle.internal", &[overload]), &[global])
+        entry.intrinsic(module, "nvvm.texsurf.handle.internal", &[global])
     }
 
     fn annotate(&mut self, subject: Value<'ctx>, annotation: Annotation, number: u32) {
@@ -180,26 +179,15 @@ fn back_end_bits(sampler: Sampler) -> u64 {
         | u64::from(sampler.filter == Filter::Linear) << 4
 }
 
-/// The address at `offset` in the launch's dynamic shared memory.
-fn shared_memory<'ctx>(
-    module: &Module<'ctx>,
-    entry: &Builder<'ctx>,
-    offset: Value<'ctx>,
-) -> Result<Value<'ctx>> {
-    const NAME: &str = "__dynamic_shared";
-    let start = module.get_global(NAME).unwrap_or_else(|| {
-        let global = module.add_global(
-            module.get_context().i8_type().array_type(0),
-            Some(space::SHARED.into()),
-            NAME,
-        );
+/// The start of the launch's dynamic shared memory.
+fn shared_memory<'ctx>(module: &Module<'ctx>) -> Value<'ctx> {
+    Value::of(module.get_global(DYNAMIC_SHARED).unwrap_or_else(|| {
+        let bytes = module.get_context().i8_type().array_type(0);
+        let global = module.add_global(bytes, Some(space::SHARED.into()), DYNAMIC_SHARED);
         // That of the widest type, long16.
         global.set_alignment(128);
         global
-    });
-    Ok(Value::of(
-        entry.byte_offset(start.as_pointer_value(), offset.as_int().expect("it is an i32"))?,
-    ))
+    }))
 }
 
 /// The kernel must not be called, and a handle that changes may only be used by built-ins.
@@ -212,5 +200,5 @@ fn check_replaceable(kernel: &Kernel, parameters: &[Parameter]) -> Result<()> {
         .arguments
         .iter()
         .filter(|argument| argument.kind != Kind::Plain && !is_kept(argument.index));
-    Error::gather(handles.map(|argument| access::check_uses(kernel, argument))).map(drop)
+    Error::gather(handles.map(|argument| uses::check_handle(kernel, argument))).map(drop)
 }

@@ -15,7 +15,6 @@ use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2};
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::FMul;
 
-use super::NVCL;
 use crate::diagnostic::Result;
 use crate::llvm::{InstructionExt, ModuleExt, Value};
 use crate::session::Session;
@@ -25,7 +24,6 @@ use crate::transform::{link, maths};
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/nvptx.bc"));
 
 pub fn link_builtins(module: &Module, session: &mut Session) -> Result<()> {
-    NVCL.check_architecture(module)?;
     // Our library and libclc each call the other.
     link::own_library(module, LIBRARY)?;
     replace_intrinsics(module);
@@ -69,7 +67,7 @@ fn approximate<'ctx>(
         1.0 => x,
         _ => emit.op(FMul, x, emit.float(x.ty(), factor)),
     };
-    let overloads = Vec::from_iter(x.ty().as_basic().filter(|_| !instruction.ends_with(".f")));
+    let overloads = Vec::from_iter((!instruction.ends_with(".f")).then_some(x.ty()));
     let intrinsic = module.intrinsic(&format!("llvm.nvvm.{instruction}"), &overloads);
     Some(scale(emit.call(intrinsic, &[scale(x, before)]), after))
 }

@@ -29,7 +29,7 @@ pub const NVCL: Backend = Backend {
     output_triple: None,
     architectures: &["nvptx64"],
     default_cpu: "sm_75",
-    check_cpu,
+    cpu_rule: Some(check_cpu),
     kernel_convention: PTX_KERNEL,
     // With a processor clang would also want a PTX version, which it takes from the CUDA toolkit.
     clang_flags: |_| Vec::new(),
@@ -52,6 +52,9 @@ mod space {
     pub const SHARED: u16 = 3;
     pub const CONSTANT: u16 = 4;
 }
+
+/// The variable that stands for the memory of `local` arguments on CUDA.
+const DYNAMIC_SHARED: &str = "__dynamic_shared";
 
 fn check_cpu(cpu: &str) -> Result<()> {
     // Texture objects came with sm_30.
@@ -105,7 +108,6 @@ fn generate(module: &Module, file_type: FileType, llvm: &Generator) -> Result<Ve
 /// `nvptx-reduce-debug-info`: keeps only source positions. ptxas takes full debug information
 /// neither for optimised code, nor in the PTX version that llc writes by default.
 pub fn reduce_debug_info(module: &Module, _: &mut Session) -> Result<()> {
-    NVCL.check_architecture(module)?;
     module.emit_only_line_directives();
     Ok(())
 }
@@ -114,7 +116,6 @@ pub fn reduce_debug_info(module: &Module, _: &mut Session) -> Result<()> {
 ///
 /// Tables move along with the arguments, because one pointer may be either.
 pub fn globalize_constants(module: &Module, session: &mut Session) -> Result<()> {
-    CUDA.check_architecture(module)?;
     session.for_each_kernel(module, |kernel| {
         let pointers = kernel.arguments.iter();
         for argument in pointers

@@ -7,7 +7,6 @@
 
 use inkwell::module::Module;
 
-use super::NVCL;
 use crate::diagnostic::Result;
 use crate::options::Level;
 use crate::session::Session;
@@ -19,7 +18,6 @@ const MERGE: &str =
     "switch-range-to-icmp;switch-to-arithmetic;hoist-common-insts;sink-common-insts";
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    NVCL.check_architecture(module)?;
     let passes = match session.options.target_level() {
         Level::O2 => second_level(),
         level => level.pipeline(),

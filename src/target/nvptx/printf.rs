@@ -6,15 +6,16 @@
 //!
 //! `vprintf` takes its arguments in a struct, and knows neither vectors nor `hh` and `hl`.
 
-use inkwell::builder::Builder;
+use inkwell::AddressSpace;
+use inkwell::IntPredicate::SLT;
 use inkwell::module::{Linkage, Module};
-use inkwell::values::{BasicValueEnum, InstructionValue};
-use inkwell::{AddressSpace, IntPredicate};
+use inkwell::values::InstructionValue;
 
-use super::{NVCL, space};
+use super::space;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::session::Session;
+use crate::transform::emit::{Emit, basic};
 
 /// How one conversion wants its argument.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +27,6 @@ struct Conversion {
 }
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    NVCL.check_architecture(module)?;
     let Some(printf) = module.get_function("printf").filter(|printf| !printf.is_defined()) else {
         return Ok(());
     };
@@ -60,94 +60,51 @@ fn lower<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>) -> Result<()
     let (format, conversions) =
         translate(&format).ok_or_else(|| error("the format is not valid"))?;
 
-    let (context, builder) = (module.get_context(), Builder::before(call));
-    let generic = context.ptr_type(AddressSpace::default());
+    let emit = Emit::before(call);
+    let generic = Type::of(emit.context.ptr_type(AddressSpace::default()));
     let mut fields = Vec::new();
-    for (index, conversion) in conversions.into_iter().enumerate() {
-        let argument =
-            arguments.get(index + 1).filter(|argument| argument.ty().lanes().1 == conversion.lanes);
-        let argument = argument.and_then(|argument| argument.as_basic());
-        let argument = argument.ok_or_else(|| {
-            error(&format!("conversion {} has no argument of its width", index + 1))
-        })?;
-        for lane in 0..conversion.lanes {
-            let scalar = match argument {
-                BasicValueEnum::VectorValue(vector) => builder.build_extract_element(
-                    vector,
-                    context.i32_type().const_int(lane.into(), false),
-                    "",
-                )?,
-                scalar => scalar,
-            };
-            fields.push(promote(module, &builder, scalar, conversion)?);
-        }
+    for (number, conversion) in (1..).zip(conversions) {
+        let fits = |ty: Type| ty.lanes().1 == conversion.lanes && ty.as_basic().is_some();
+        let argument = (arguments.get(number).filter(|argument| fits(argument.ty())))
+            .ok_or_else(|| error(&format!("conversion {number} has no argument of its width")))?;
+        fields.extend(
+            emit.parts(*argument).into_iter().map(|x| promote(&emit, x, conversion, generic)),
+        );
     }
-
-    let types: Vec<_> = fields.iter().map(BasicValueEnum::get_type).collect();
-    let record = context.struct_type(&types, false);
-    let buffer = Builder::before(call.function().instructions()[0])
-        .build_alloca(record, "printf.arguments")?;
+    let types = Vec::from_iter(fields.iter().map(|&field| basic(field).get_type()));
+    let record = Type::of(emit.context.struct_type(&types, false));
     // The driver reads it as 64-bit words.
-    Value::of(buffer)
-        .as_instruction()
-        .expect("it is an alloca")
-        .set_alignment(8)
-        .map_err(Diagnostic::bug)?;
-    for (index, field) in (0..).zip(fields) {
-        builder.build_store(builder.build_struct_gep(record, buffer, index, "")?, field)?;
-    }
-    let text = context.const_string(&format, true);
+    let buffer = Emit::at_entry(call.function()).stack_slot(record, 8).named("printf.arguments");
+    emit.store(emit.join(record, &fields), buffer, 8);
+
+    let text = emit.context.const_string(&format, true);
     let global = module.add_global(text.get_type(), Some(space::GLOBAL.into()), "printf.format");
     global.set_linkage(Linkage::Private);
     global.set_constant(true);
     global.set_initializer(&text);
-    let format = builder.build_address_space_cast(global.as_pointer_value(), generic, "")?;
 
-    let int = context.i32_type();
-    let vprintf = module.declare("vprintf", Type::of(int), &[Type::of(generic); 2]);
-    let count = builder
-        .call(vprintf, &[Value::of(format), Value::of(buffer)])
-        .as_int()
-        .expect("it is an i32");
+    let arguments = [emit.cast_pointer(Value::of(global), generic), buffer];
+    let count = emit.call(module.declare_for("vprintf", emit.int_type(32), &arguments), &arguments);
     // OpenCL's result is 0 or -1; the driver's is a count, or negative.
-    let failed = builder.build_int_compare(IntPredicate::SLT, count, int.const_zero(), "")?;
-    call.replace_with(Value::of(builder.build_int_s_extend(failed, int, "")?));
+    call.replace_with(emit.resize_as(emit.icmp_by(SLT, count, 0), 32, true));
     Ok(())
 }
 
 /// C's default promotions, after the cut that a length modifier asks for.
 fn promote<'ctx>(
-    module: &Module<'ctx>,
-    builder: &Builder<'ctx>,
-    scalar: BasicValueEnum<'ctx>,
+    emit: &Emit<'ctx>,
+    scalar: Value<'ctx>,
     conversion: Conversion,
-) -> Result<BasicValueEnum<'ctx>> {
-    let context = module.get_context();
-    let int = |bits| match bits {
-        8 => context.i8_type(),
-        16 => context.i16_type(),
-        32 => context.i32_type(),
-        _ => context.i64_type(),
-    };
-    Ok(match scalar {
-        BasicValueEnum::FloatValue(float) => {
-            builder.build_float_cast(float, context.f64_type(), "")?.into()
-        }
-        BasicValueEnum::IntValue(value) => {
-            let cast = |value, bits| {
-                builder.build_int_cast_sign_flag(value, int(bits), conversion.is_signed, "")
-            };
-            cast(cast(value, conversion.bits)?, conversion.bits.max(32))?.into()
-        }
-        BasicValueEnum::PointerValue(_) => {
-            let generic = Type::of(context.ptr_type(AddressSpace::default()));
-            builder
-                .cast_handle(Value::of(scalar), generic)
-                .and_then(Value::as_basic)
-                .unwrap_or(scalar)
-        }
-        other => other,
-    })
+    generic: Type<'ctx>,
+) -> Value<'ctx> {
+    let (ty, Conversion { bits, is_signed, .. }) = (scalar.ty(), conversion);
+    if ty.float_width().is_some() {
+        emit.resize_float(scalar, Type::of(emit.context.f64_type()))
+    } else if ty.int_width().is_some() {
+        emit.resize_as(emit.resize_as(scalar, bits, is_signed), bits.max(32), is_signed)
+    } else {
+        emit.builder.cast_handle(scalar, generic).unwrap_or(scalar)
+    }
 }
 
 /// The format in `vprintf`'s language, and its conversions.

@@ -6,7 +6,7 @@ use inkwell::module::Module;
 use inkwell::targets::TargetData;
 use inkwell::values::{FunctionValue, InstructionValue};
 
-use super::{NVCL, space};
+use super::{DYNAMIC_SHARED, NVCL, space};
 use crate::analysis::calls::with_callers;
 use crate::analysis::kernel::Kernel;
 use crate::analysis::unresolved;
@@ -18,7 +18,6 @@ use crate::session::Session;
 const MAX_SHARED_BYTES: u32 = 48 * 1024;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    NVCL.check_architecture(module)?;
     let (data, is_independent) = (module.target_data(), module.triple() == NVCL.triple);
     let intrinsics = module.get_functions().filter(|&function| handle_count(function) > 0);
     let users =
@@ -29,7 +28,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     };
     session.for_each_kernel(module, |kernel| {
         let mut errors =
-            unresolved::errors(kernel, |name| matches!(name, "vprintf" | "__dynamic_shared"));
+            unresolved::errors(kernel, |name| matches!(name, "vprintf" | DYNAMIC_SHARED));
         if !is_identifier(&kernel.name) {
             errors.push(
                 kernel

@@ -11,14 +11,13 @@
 use inkwell::module::Module;
 use inkwell::values::{InstructionOpcode, InstructionValue};
 
-use super::{BACKEND, space};
+use super::space;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{FunctionExt, InstructionExt};
 use crate::session::Session;
 use crate::transform::atomics::replace_wrapping_step;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     session.for_each_kernel(module, |kernel| {
         let (fences, others): (Vec<_>, Vec<_>) = (kernel.function.instructions().into_iter())
             .partition(|instruction| instruction.get_opcode() == InstructionOpcode::Fence);

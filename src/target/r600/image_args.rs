@@ -15,7 +15,7 @@ use inkwell::module::Module;
 use inkwell::targets::TargetData;
 use ocl_reflection::Reflection;
 
-use super::layout::Layout;
+use super::layout::{Layout, texture_base};
 use super::{BACKEND, target_data};
 use crate::analysis::access::{self, Operation};
 use crate::analysis::kernel::{self, KERNEL_LIST, Kernel, Kind};
@@ -32,7 +32,6 @@ const HIDDEN: [(&str, &str, u32); 2] =
     [("__size_", "__llvm_image_size", 3), ("__format_", "__llvm_image_format", 2)];
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     // A call cannot supply hidden arguments, so kernels that get some are inlined into callers.
     let has_images = |kernel: Kernel| kernel.images().next().is_some();
     let called = kernel::find_where(module, |function| !function.call_sites().is_empty());
@@ -41,7 +40,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         .collect();
     resolve_handles(module, session, Builtin::is_getter, called);
 
-    let (data, texture_base) = (target_data(module), session.options.r600_texture_base);
+    let (data, texture_base) = (target_data(module), texture_base(session.options)?);
     let kernels =
         session.for_each_kernel(module, |kernel| lower(module, kernel, &data, texture_base));
     let mut reflection = Reflection::new(BACKEND.target, BACKEND.triple);
@@ -86,7 +85,7 @@ fn lower<'ctx>(
     }
 
     let resolve = |values: &[Value<'ctx>]| {
-        let id = |id: u32| Value::of(module.get_context().i32_type().const_int(id.into(), false));
+        let id = |id| Value::word(module.get_context(), id);
         for getter @ &Operation { call, builtin, sampler, .. } in &getters {
             call.replace_with(match (builtin, sampler) {
                 (_, Some(sampler)) => id(layout.sampler_id(sampler)),

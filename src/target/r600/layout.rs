@@ -7,14 +7,30 @@ use ocl_reflection::{ArgumentKind, Binding, Content, LiteralSampler, Location};
 use crate::analysis::access::{Operation, SamplerRef, literal_samplers};
 use crate::analysis::kernel::{Kernel, Kind};
 use crate::analysis::parameters::{ParameterBlock, size_and_alignment};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::opencl::Access;
+use crate::options::Options;
 
 /// RAT 0 is global memory.
 pub const RAT_BASE: u32 = 1;
 
 /// Before the parameters: the group count, the global size and the local size.
 const HEADER_BYTES: u32 = 36;
+
+pub const RESOURCE_SLOTS: u32 = 176;
+const MAX_TEXTURES: usize = 16;
+
+/// The resource slot of the first read-only image.
+pub fn texture_base(options: &Options) -> Result<u32> {
+    let (base, most) = (options.r600_texture_base, RESOURCE_SLOTS - MAX_TEXTURES as u32);
+    match base <= most {
+        true => Ok(base),
+        false => {
+            Err(Diagnostic::usage(format!("R600's texture base is at most {most}, not {base}"))
+                .into())
+        }
+    }
+}
 
 /// The ids of one kernel. An id is a position in one of the lists.
 pub struct Layout {
@@ -61,7 +77,7 @@ impl Layout {
         let limits: [(Vec<_>, _, _, _); 3] = [
             (
                 images(&self.textures),
-                16,
+                MAX_TEXTURES,
                 "read_only images",
                 "use an image array, or split the kernel",
             ),

@@ -4,6 +4,7 @@ pub mod atomics;
 pub mod image_args;
 pub mod image_ops;
 mod layout;
+mod limits;
 mod resources;
 pub mod tables;
 pub mod value_args;
@@ -27,7 +28,7 @@ pub const BACKEND: Backend = Backend {
     output_triple: None,
     architectures: &["r600"],
     default_cpu: "juniper",
-    check_cpu,
+    cpu_rule: Some(check_cpu),
     kernel_convention: AMDGPU_KERNEL,
     clang_flags: |cpu| vec![format!("-mcpu={cpu}")],
     refused_flags: &[],
@@ -90,7 +91,6 @@ fn target_data(module: &Module) -> TargetData {
 
 /// `r600-resolve-generic`: R600 has no generic address space, so each pointer must get its own.
 pub fn resolve_generic(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     session.for_each_kernel(module, |kernel| {
         kernel.function.infer_address_spaces(space::GENERIC);
         Ok(())
@@ -100,13 +100,11 @@ pub fn resolve_generic(module: &Module, session: &mut Session) -> Result<()> {
 
 /// `r600-optimize`
 pub fn optimize(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     transform::optimize::run(module, session, &session.options.target_level().pipeline())
 }
 
 /// `r600-link-builtins`
 pub fn link_builtins(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     check_cpu(&session.cpu)?;
     link::own_library(module, include_bytes!(concat!(env!("OUT_DIR"), "/r600.bc")))?;
     link::libclc(module, session, &format!("{}-r600--.bc", session.cpu))?;

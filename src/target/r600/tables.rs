@@ -11,18 +11,18 @@
 //!
 //! The annotation costs no instruction, and no loop optimisation looks through it.
 
-use inkwell::builder::Builder;
 use inkwell::module::Module;
-use inkwell::values::{InstructionOpcode, InstructionValue, PointerValue};
+use inkwell::values::InstructionOpcode::{Load, PtrToInt, Sub};
+use inkwell::values::InstructionValue;
 
-use super::{BACKEND, space};
+use super::space;
 use crate::analysis::kernel::{Kernel, Kind};
 use crate::diagnostic::{Error, Result};
-use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
 use crate::session::Session;
+use crate::transform::emit::Emit;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     session.for_each_kernel(module, |kernel| {
         let instructions = kernel.function.instructions();
         let operands = instructions.iter().flat_map(|instruction| instruction.value().operands());
@@ -33,11 +33,10 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
             return Ok(());
         };
         let reads = instructions.iter().filter_map(|&read| Some((read, source_operand(read)?)));
-        let anchored =
-            reads.map(|(read, operand)| match table_of(kernel, read, operand, any_table)? {
-                Some(table) => anchor(module, read, operand, table),
-                None => Ok(()),
-            });
+        let anchored = reads.map(|(read, operand)| {
+            let table = table_of(kernel, read, operand, any_table)?;
+            Ok(table.map(|table| anchor(module, read, operand, table)))
+        });
         Error::gather(anchored).map(drop)
     });
     Ok(())
@@ -49,14 +48,9 @@ fn is_constant_pointer(value: Value) -> bool {
 
 /// The operand through which a load or a copy reads constant memory at a variable address.
 fn source_operand(read: InstructionValue) -> Option<usize> {
-    let operand = match read.get_opcode() {
-        InstructionOpcode::Load => 0,
-        _ if ["llvm.memcpy", "llvm.memmove"]
-            .iter()
-            .any(|name| read.callee().is_some_and(|f| f.name().starts_with(name))) =>
-        {
-            1
-        }
+    let operand = match (read.get_opcode(), read.intrinsic().as_deref()) {
+        (Load, _) => 0,
+        (_, Some("memcpy" | "memcpy.inline" | "memmove")) => 1,
         _ => return None,
     };
     is_constant_pointer(read.operand(operand)).then_some(operand)
@@ -92,22 +86,17 @@ fn anchor<'ctx>(
     read: InstructionValue<'ctx>,
     operand: usize,
     table: Value<'ctx>,
-) -> Result<()> {
+) {
     if read.operand(operand).as_instruction().is_none() {
-        return Ok(());
+        return;
     }
-    let pointer = |value: Value<'ctx>| -> PointerValue {
-        value.as_basic().expect("it is a pointer").into_pointer_value()
-    };
-    let (builder, int) = (Builder::before(read), module.get_context().i32_type());
-    let table = pointer(table);
-    let address = builder.build_ptr_to_int(pointer(read.operand(operand)), int, "")?;
-    let offset = builder.build_int_sub(address, builder.build_ptr_to_int(table, int, "")?, "")?;
-    let annotation = module.intrinsic("llvm.annotation", &[int.into(), table.get_type().into()]);
-    let no_text = Value::of(table.get_type().const_null());
-    let offset = builder
-        .call(annotation, &[Value::of(offset), no_text, no_text, Value::of(int.const_zero())]);
-    let address = builder.byte_offset(table, offset.as_int().expect("it is an i32"))?;
-    read.replace_operand(operand, Value::of(address));
-    Ok(())
+    let emit = Emit::before(read);
+    let int = emit.int_type(32);
+    let [address, start] =
+        [read.operand(operand), table].map(|pointer| emit.cast(PtrToInt, pointer, int));
+    let (annotation, no_text) =
+        (module.intrinsic("llvm.annotation", &[int, table.ty()]), table.ty().null());
+    let offset =
+        emit.call(annotation, &[emit.op(Sub, address, start), no_text, no_text, int.null()]);
+    read.replace_operand(operand, emit.offset(table, offset));
 }

@@ -11,20 +11,19 @@
 //! type, it has no padding in which a union could lose bytes. A `half` becomes an array too,
 //! because the back end aborts on one.
 
-use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::types::{BasicType, BasicTypeEnum};
 
-use super::{BACKEND, target_data};
+use super::target_data;
 use crate::analysis::kernel::{Argument, Kernel};
 use crate::analysis::parameters::size_and_alignment;
 use crate::diagnostic::Result;
-use crate::llvm::{BuilderExt, FunctionExt, Type, Value};
+use crate::llvm::{FunctionExt, Type};
 use crate::session::Session;
+use crate::transform::emit::Emit;
 use crate::transform::signature::{self, Parameter};
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     session.for_each_kernel(module, |kernel| lower(module, kernel));
     Ok(())
 }
@@ -38,31 +37,30 @@ fn lower<'ctx>(module: &Module<'ctx>, kernel: &Kernel<'ctx>) -> Result<()> {
         return Ok(());
     }
     let data = target_data(module);
-    let parameters: Vec<_> = (kernel.arguments.iter().enumerate())
-        .map(|(index, argument)| match is_misread(argument) {
-            true => {
-                let (size, alignment) = size_and_alignment(kernel, index, &data);
-                Parameter::Retype { argument: index, ty: array_of(module, size, alignment) }
+    let shapes = (0..kernel.arguments.len()).map(|index| size_and_alignment(kernel, index, &data));
+    let shapes = Vec::from_iter(shapes);
+    let parameters: Vec<_> = (kernel.arguments.iter().zip(&shapes))
+        .map(|(old @ &Argument { index: argument, .. }, &(size, alignment))| {
+            match is_misread(old) {
+                true => Parameter::Retype { argument, ty: array_of(module, size, alignment) },
+                false => Parameter::Keep { argument },
             }
-            false => Parameter::Keep { argument: index },
         })
         .collect();
+
     signature::rewrite(module, kernel, &parameters, |function, values| {
         for parameter in &parameters {
             let &Parameter::Retype { argument, .. } = parameter else { continue };
             let (old, new) = (kernel.arguments[argument].value, values[argument]);
-            let builder = Builder::before(function.instructions()[0]);
-            let new = new.as_basic().expect("it is an array");
-            let copy = builder.build_alloca(new.get_type(), "")?;
-            builder.build_store(copy, new)?;
+            let (emit, (_, alignment)) = (Emit::at_entry(function), shapes[argument]);
+            let copy = emit.stack_slot(new.ty(), alignment);
+            emit.store(new, copy, alignment);
             if let Some(space) = old.ty().address_space() {
-                let pointer = builder.cast_handle(Value::of(copy), old.ty());
-                old.replace_uses_with(pointer.expect("both are pointers"));
+                old.replace_uses_with(emit.cast_pointer(copy, old.ty()));
                 // Its readers now reach private memory through a cast, which must go.
                 function.infer_address_spaces(space);
             } else {
-                let ty = old.ty().as_basic().expect("it is made of halves");
-                old.replace_uses_with(Value::of(builder.build_load(ty, copy, "")?));
+                old.replace_uses_with(emit.load(old.ty(), copy, alignment));
             }
         }
         Ok(())

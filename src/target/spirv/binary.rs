@@ -1,6 +1,9 @@
 //! A SPIR-V module as a list of instructions, with no knowledge of what their operands mean.
+//!
+//! rspirv's parser would refuse the back end's stray operands, which are among what is to be mended.
 
-const MAGIC: u32 = 0x0723_0203;
+use rspirv::spirv::{MAGIC_NUMBER, Op};
+
 const HEADER_WORDS: usize = 5;
 /// The header's word that is above every id.
 const BOUND: usize = 3;
@@ -12,12 +15,12 @@ pub struct Binary {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instruction {
-    pub opcode: u16,
+    pub opcode: Op,
     pub operands: Vec<u32>,
 }
 
 impl Instruction {
-    pub fn new(opcode: u16, operands: impl Into<Vec<u32>>) -> Self {
+    pub fn new(opcode: Op, operands: impl Into<Vec<u32>>) -> Self {
         Self { opcode, operands: operands.into() }
     }
 }
@@ -31,9 +34,9 @@ impl Binary {
         while let Some(&first) = rest.first() {
             let whole;
             (whole, rest) = rest.split_at_checked(first as usize >> 16)?;
-            instructions.push(Instruction::new(first as u16, whole.get(1..)?));
+            instructions.push(Instruction::new(Op::from_u32(first & 0xffff)?, whole.get(1..)?));
         }
-        (header[0] == MAGIC).then(|| Self { header: header.to_vec(), instructions })
+        (header[0] == MAGIC_NUMBER).then(|| Self { header: header.to_vec(), instructions })
     }
 
     /// Fails if an instruction has more words than its first one can count.
@@ -41,7 +44,7 @@ impl Binary {
         let mut words = self.header.clone();
         for Instruction { opcode, operands } in &self.instructions {
             let count = u16::try_from(operands.len() + 1).ok()?;
-            words.push(u32::from(count) << 16 | u32::from(*opcode));
+            words.push(u32::from(count) << 16 | *opcode as u32);
             words.extend(operands);
         }
         Some(words.into_iter().flat_map(u32::to_le_bytes).collect())
@@ -53,13 +56,13 @@ impl Binary {
     }
 
     /// The operands of each instruction with that opcode.
-    pub fn all(&self, opcode: u16) -> impl Iterator<Item = &[u32]> {
+    pub fn all(&self, opcode: Op) -> impl Iterator<Item = &[u32]> {
         let matching = self.instructions.iter().filter(move |found| found.opcode == opcode);
         matching.map(|found| &found.operands[..])
     }
 
     /// Puts `new` before the first instruction whose opcode `follows`, or else at the end.
-    pub fn insert(&mut self, new: Instruction, follows: impl Fn(u16) -> bool) {
+    pub fn insert(&mut self, new: Instruction, follows: impl Fn(Op) -> bool) {
         let place = self.instructions.iter().position(|other| follows(other.opcode));
         self.instructions.insert(place.unwrap_or(self.instructions.len()), new);
     }

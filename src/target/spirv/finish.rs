@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use inkwell::module::Module;
+use rspirv::spirv::{Decoration, LinkageType, Op, OpenclStd100Op};
 
 use super::binary::{Binary, Instruction, decode, encode};
 use super::printf;
@@ -12,30 +13,6 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::{FunctionExt, InstructionExt, demangle};
 use crate::opencl::{Builtin, Query};
 
-mod op {
-    pub const NAME: u16 = 5;
-    pub const STRING: u16 = 7;
-    pub const EXTENSION: u16 = 10;
-    pub const EXT_INST_IMPORT: u16 = 11;
-    pub const EXT_INST: u16 = 12;
-    pub const MEMORY_MODEL: u16 = 14;
-    pub const CAPABILITY: u16 = 17;
-    pub const CONSTANT: u16 = 43;
-    pub const CONSTANT_NULL: u16 = 46;
-    pub const FUNCTION: u16 = 54;
-    pub const FUNCTION_PARAMETER: u16 = 55;
-    pub const FUNCTION_END: u16 = 56;
-    pub const FUNCTION_CALL: u16 = 57;
-    pub const DECORATE: u16 = 71;
-    pub const IMAGE_QUERY_ORDER: u16 = 102;
-    pub const I_ADD: u16 = 128;
-    pub const EXECUTION_MODE_ID: u16 = 331;
-}
-
-const LINKAGE_ATTRIBUTES: u32 = 41;
-const IMPORT: u32 = 1;
-/// Its number in `OpenCL.std`.
-const PRINTF: u32 = 184;
 /// `CL_R`, the channel order that SPIR-V numbers 0.
 const FIRST_CHANNEL_ORDER: u32 = 0x10B0;
 
@@ -45,7 +22,7 @@ pub fn run(module: &Module, code: &[u8]) -> Result<Vec<u8>> {
         .ok_or_else(|| Diagnostic::bug("the back end's output is not SPIR-V"))?;
     let kernels = Error::gather(kernel::find(module).map(|(_, kernel)| kernel))?;
     // The back end can write a stray third operand after a null event.
-    let nulls = binary.instructions.iter_mut().filter(|found| found.opcode == op::CONSTANT_NULL);
+    let nulls = binary.instructions.iter_mut().filter(|found| found.opcode == Op::ConstantNull);
     nulls.for_each(|null| null.operands.truncate(2));
     let mut errors = Vec::new();
     for (id, symbol) in imported_functions(&binary) {
@@ -64,13 +41,15 @@ pub fn run(module: &Module, code: &[u8]) -> Result<Vec<u8>> {
 }
 
 fn imported_functions(binary: &Binary) -> Vec<(u32, String)> {
-    let imports: HashMap<_, _> = (binary.all(op::DECORATE))
+    const LINKAGE: u32 = Decoration::LinkageAttributes as u32;
+    const IMPORT: u32 = LinkageType::Import as u32;
+    let imports: HashMap<_, _> = (binary.all(Op::Decorate))
         .filter_map(|operands| match operands {
-            [id, LINKAGE_ATTRIBUTES, name @ .., IMPORT] => Some((*id, decode(name))),
+            [id, LINKAGE, name @ .., IMPORT] => Some((*id, decode(name))),
             _ => None,
         })
         .collect();
-    let ids = binary.all(op::FUNCTION).filter_map(|operands| operands.get(1));
+    let ids = binary.all(Op::Function).filter_map(|operands| operands.get(1));
     ids.filter_map(|id| Some((*id, imports.get(id)?.clone()))).collect()
 }
 
@@ -96,20 +75,20 @@ fn query_order(binary: &mut Binary, function: u32) {
     let int = replace_import(binary, function, |binary, [int, result], arguments| {
         let number = binary.new_id();
         binary.instructions.extend([
-            Instruction::new(op::IMAGE_QUERY_ORDER, [&[int, number], arguments].concat()),
-            Instruction::new(op::I_ADD, [int, result, number, first]),
+            Instruction::new(Op::ImageQueryOrder, [&[int, number], arguments].concat()),
+            Instruction::new(Op::IAdd, [int, result, number, first]),
         ]);
     });
-    let constant = Instruction::new(op::CONSTANT, [int, first, FIRST_CHANNEL_ORDER]);
-    binary.insert(constant, |opcode| opcode == op::FUNCTION);
+    let constant = Instruction::new(Op::Constant, [int, first, FIRST_CHANNEL_ORDER]);
+    binary.insert(constant, |opcode| opcode == Op::Function);
 }
 
 fn restore_printf(binary: &mut Binary, function: u32) {
-    let set = binary.all(op::EXT_INST_IMPORT).find(|import| decode(&import[1..]) == "OpenCL.std");
+    let set = binary.all(Op::ExtInstImport).find(|import| decode(&import[1..]) == "OpenCL.std");
     let set = set.expect("the back end always imports it")[0];
     replace_import(binary, function, |binary, [int, result], arguments| {
-        let operands = [&[int, result, set, PRINTF], arguments].concat();
-        binary.instructions.push(Instruction::new(op::EXT_INST, operands));
+        let operands = [&[int, result, set, OpenclStd100Op::printf as u32], arguments].concat();
+        binary.instructions.push(Instruction::new(Op::ExtInst, operands));
     });
 }
 
@@ -123,19 +102,19 @@ fn replace_import(
     let (mut removed, mut is_inside, mut result_type) = (vec![function], false, 0);
     for instruction in std::mem::take(&mut binary.instructions) {
         match (instruction.opcode, &instruction.operands[..]) {
-            (op::FUNCTION, &[ty, id, ..]) if id == function => {
+            (Op::Function, &[ty, id, ..]) if id == function => {
                 (is_inside, result_type) = (true, ty)
             }
-            (op::FUNCTION_PARAMETER, &[_, id]) if is_inside => removed.push(id),
-            (op::FUNCTION_END, _) if is_inside => is_inside = false,
-            (op::FUNCTION_CALL, &[ty, id, callee, ref arguments @ ..]) if callee == function => {
+            (Op::FunctionParameter, &[_, id]) if is_inside => removed.push(id),
+            (Op::FunctionEnd, _) if is_inside => is_inside = false,
+            (Op::FunctionCall, &[ty, id, callee, ref arguments @ ..]) if callee == function => {
                 append(binary, [ty, id], arguments);
             }
             _ => binary.instructions.push(instruction),
         }
     }
     binary.instructions.retain(|Instruction { opcode, operands }| {
-        !(matches!(*opcode, op::NAME | op::DECORATE) && removed.contains(&operands[0]))
+        !(matches!(*opcode, Op::Name | Op::Decorate) && removed.contains(&operands[0]))
     });
     result_type
 }
@@ -154,11 +133,20 @@ fn add_argument_info(binary: &mut Binary, kernel: &Kernel) {
         }
         let entries: String = kernel.arguments.iter().flat_map(|a| [field(a), ","]).collect();
         let text = encode(&format!("{list}.{}.{entries}", kernel.name));
-        let string = Instruction::new(op::STRING, [vec![binary.new_id()], text].concat());
+        let string = Instruction::new(Op::String, [vec![binary.new_id()], text].concat());
         // Strings come right after the capabilities, entry points and modes.
         binary.insert(string, |opcode| {
-            !matches!(opcode, op::EXTENSION | op::EXT_INST_IMPORT | op::EXECUTION_MODE_ID)
-                && !(op::MEMORY_MODEL..=op::CAPABILITY).contains(&opcode)
+            use Op::*;
+            !matches!(
+                opcode,
+                Capability
+                    | Extension
+                    | ExtInstImport
+                    | MemoryModel
+                    | EntryPoint
+                    | ExecutionMode
+                    | ExecutionModeId
+            )
         });
     }
 }

@@ -15,11 +15,13 @@ use inkwell::values::FunctionValue;
 use ocl_reflection::{self as reflection, Binding, LiteralSampler, Location, Reflection};
 
 use super::image_calls::{TYPED, respell};
+use super::spelling::is_handle;
 use super::{BACKEND, spelling};
 use crate::analysis::access::{self, Operation};
 use crate::analysis::describe::whole;
 use crate::analysis::kernel::{self, Kernel};
 use crate::analysis::origin::{self, Step};
+use crate::analysis::uses;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
 use crate::opencl::Builtin;
@@ -28,7 +30,6 @@ use crate::transform::signature::{self, Parameter};
 use crate::transform::{literal, resolve};
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     // Even at -O0: the back end guesses the type behind each pointer, and stack slots mislead it.
     module.definitions().into_iter().for_each(|function| function.simplify("sroa"));
     // SPIR-V forbids a call of an entry point.
@@ -69,11 +70,6 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     Ok(())
 }
 
-fn is_handle(value: Value) -> bool {
-    let ty = value.ty().target_extension();
-    ty.is_some_and(|(name, _)| name == "spirv.Image" || name == "spirv.Sampler")
-}
-
 fn describe(module: &Module, kernel: &Kernel, all: &[Operation]) -> Result<reflection::Kernel> {
     let mut described = kernel.describe(&module.target_data(), |argument, kind| {
         vec![Binding::new(whole(kind), Location::KernelArg { index: argument.index as u32 })]
@@ -97,7 +93,7 @@ fn lower<'ctx>(
         let wanted = spelling::handle_type(module.get_context(), argument.kind);
         parameters.push(match wanted.filter(|&ty| ty != argument.value.ty()) {
             Some(ty) => {
-                access::check_uses(kernel, argument)?;
+                uses::check_handle(kernel, argument)?;
                 retyped.push(argument.value);
                 Parameter::Retype { argument: argument.index, ty }
             }
@@ -105,7 +101,7 @@ fn lower<'ctx>(
         });
     }
     let respell_all = |_, values: &[Value<'ctx>]| {
-        operations.iter().try_for_each(|operation| respell(module, kernel, operation, values))?;
+        operations.iter().for_each(|operation| respell(module, kernel, operation, values));
         retyped.iter().for_each(|old| old.replace_uses_with(old.ty().poison()));
         Ok(())
     };

@@ -8,7 +8,6 @@
 
 use inkwell::module::Module;
 
-use super::BACKEND;
 use crate::diagnostic::Result;
 use crate::llvm::{ModuleExt, Type};
 use crate::session::Session;
@@ -19,9 +18,9 @@ pub fn is_odd(ty: Type) -> bool {
 }
 
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
-    module.definitions().into_iter().try_for_each(|function| {
+    for function in module.definitions() {
         overflow::expand(function);
-        integers::widen(function, is_odd)
-    })
+        integers::widen(function, is_odd);
+    }
+    Ok(())
 }

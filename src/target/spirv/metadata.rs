@@ -17,7 +17,7 @@ use inkwell::module::Module;
 use super::{BACKEND, is_32_bit, modes};
 use crate::analysis::kernel::SPIR_KERNEL;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::llvm::{self, FunctionExt, Metadata, ModuleExt, Value};
+use crate::llvm::{FunctionExt, Metadata, ModuleExt, Value};
 use crate::session::Session;
 
 pub const ERASE_OPENCL: &str = "erase-opencl";
@@ -50,7 +50,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     let source = source(module)?;
     let extensions = extensions(module)?;
     // llc's own rule for a module that has not been through this pass.
-    let may_contract = llvm::has_list(module, CONTRACTION) || llvm::has_list(module, MODES);
+    let may_contract = module.has_named_metadata(CONTRACTION) || module.has_named_metadata(MODES);
     let mut modes = module.named_metadata(MODES);
     let kernels = session.for_each_kernel(module, |kernel| {
         if !kernel.function.call_sites().is_empty() {
@@ -63,7 +63,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
 
     let context = module.get_context();
     let number = |n: u32| Metadata::int(context, n);
-    let pair = |numbers: [u32; 2]| [Metadata::node(context, numbers.map(number))];
+    let pair = |numbers: [u32; 2]| [Metadata::numbers(context, numbers)];
     if let Some(source) = source {
         module.set_named_metadata("spirv.Source", &pair(source));
     }
@@ -87,7 +87,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     }
     module.set_named_metadata(ENTRY_POINTS, &entry_points);
     module.set_named_metadata(MODES, &modes::tidy(modes));
-    llvm::add_list(module, MODES);
+    module.add_named_metadata(MODES);
 
     if session.parameters.iter().any(|word| word == ERASE_OPENCL) {
         ERASED.iter().for_each(|name| module.set_named_metadata(name, &[]));

@@ -36,7 +36,7 @@ pub const BACKEND: Backend = Backend {
         "spirv64v1.0", "spirv64v1.1", "spirv64v1.2", "spirv64v1.3", "spirv64v1.4", "spirv64v1.5", "spirv64v1.6",
     ],
     default_cpu: "",
-    check_cpu,
+    cpu_rule: None,
     kernel_convention: SPIR_KERNEL,
     clang_flags: |_| Vec::new(),
     refused_flags: &[],
@@ -49,12 +49,6 @@ const SPIR_FUNC: u32 = 75;
 
 /// The newest SPIR-V that OpenCL itself requires of a runtime.
 const DEFAULT_MINOR_VERSION: u8 = 2;
-
-fn check_cpu(cpu: &str) -> Result<()> {
-    Err(Diagnostic::usage(format!("'{cpu}' means nothing for SPIR-V, which names no processor"))
-        .help("leave out -mcpu")
-        .into())
-}
 
 fn is_32_bit(triple: &str) -> bool {
     triple.starts_with("spirv32") || triple.split('-').next() == Some("spir")

@@ -9,7 +9,7 @@ use inkwell::module::Module;
 
 use super::SPIR_FUNC;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt};
-use crate::opencl::function_name;
+use crate::opencl::{function_name, mangle};
 
 /// Only a mangled name tells the back end that the format is a pointer to `char`, not to an array.
 pub const SYMBOL: &str = "_Z6printfPU3AS2Kcz";
@@ -20,10 +20,9 @@ pub fn hide(module: &Module) {
         return;
     };
     for (number, call) in printf.call_sites().into_iter().enumerate() {
-        let (name, arguments) = (format!("{STAND_IN}{number}"), call.arguments());
-        let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
-        let symbol = format!("_Z{}{name}PU3AS2Kcz", name.len());
-        let stand_in = module.declare(&symbol, call.value().ty(), &types);
+        let (symbol, arguments) =
+            (mangle(&format!("{STAND_IN}{number}"), "PU3AS2Kcz"), call.arguments());
+        let stand_in = module.declare_for(&symbol, call.value().ty(), &arguments);
         stand_in.set_call_conventions(SPIR_FUNC);
         call.replace_with(Builder::before(call).call(stand_in, &arguments));
     }

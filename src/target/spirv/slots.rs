@@ -9,20 +9,16 @@
 //!                                     %p = load ptr, ptr %start
 //! ```
 
-use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::{Alloca, GetElementPtr, Load, Store};
 use inkwell::values::InstructionValue;
 
-use super::BACKEND;
 use crate::diagnostic::Result;
-use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt};
 use crate::session::Session;
-use crate::transform::emit::basic;
+use crate::transform::emit::Emit;
 
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
-    let zero = module.get_context().i32_type().const_zero();
     for access in module.definitions().into_iter().flat_map(FunctionExt::instructions) {
         let (moved, index) = match access.get_opcode() {
             Load => (access.value(), 0),
@@ -33,9 +29,8 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
         let is_typed =
             |source: InstructionValue| matches!(source.get_opcode(), Alloca | GetElementPtr);
         if moved.ty().address_space().is_some() && address.as_instruction().is_some_and(is_typed) {
-            let start =
-                Builder::before(access).byte_offset(basic(address).into_pointer_value(), zero)?;
-            access.replace_operand(index, Value::of(start));
+            let emit = Emit::before(access);
+            access.replace_operand(index, emit.offset(address, emit.word(0)));
         }
     }
     Ok(())

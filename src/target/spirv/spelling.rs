@@ -3,8 +3,8 @@
 use inkwell::context::ContextRef;
 
 use crate::analysis::kernel::Kind;
-use crate::llvm::Type;
-use crate::opencl::{Access, Builtin, Coordinate, ImageType, Texel, coordinate_lanes};
+use crate::llvm::{Type, Value};
+use crate::opencl::{Access, Builtin, Coordinate, ImageType, Texel, coordinate_lanes, mangle};
 
 /// The type of an image or a sampler; none for other arguments.
 pub fn handle_type(context: ContextRef, kind: Kind) -> Option<Type> {
@@ -21,6 +21,11 @@ pub fn handle_type(context: ContextRef, kind: Kind) -> Option<Type> {
         }
         Kind::Plain | Kind::Hidden => None,
     }
+}
+
+pub fn is_handle(value: Value) -> bool {
+    let ty = value.ty().target_extension();
+    ty.is_some_and(|(name, _)| name == "spirv.Image" || name == "spirv.Sampler")
 }
 
 /// SPIR-V's number for an access qualifier, and clang's suffix.
@@ -58,5 +63,5 @@ pub fn symbol(name: &str, builtin: Builtin, image: ImageType, access: Access) ->
         Builtin::Query { .. } | Builtin::Getter(_) => String::new(),
     };
     let image = format!("ocl_{}_{}", image.name().trim_end_matches("_t"), qualifier(access).1);
-    format!("_Z{}{name}{}{image}{rest}", name.len(), image.len())
+    mangle(name, &format!("{}{image}{rest}", image.len()))
 }

@@ -9,19 +9,18 @@
 //! %r = select <2 x i1> %c.splat, <2 x float> %a, <2 x float> %b
 //! ```
 
-use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::types::BasicTypeEnum;
-use inkwell::values::{BasicValueEnum, InstructionOpcode, InstructionValue, IntValue};
+use inkwell::values::{InstructionOpcode, InstructionValue};
 
-use super::BACKEND;
 use super::integers::is_odd;
 use crate::diagnostic::Result;
-use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type};
 use crate::session::Session;
+use crate::transform::emit::{self, Emit};
+use crate::transform::fields;
 
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     for function in module.definitions() {
         let has_illegal =
             || function.instructions().into_iter().flat_map(InstructionExt::types).any(is_illegal);
@@ -34,8 +33,11 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
         let mut has_changed = false;
         for instruction in function.instructions() {
             match instruction.get_opcode() {
-                InstructionOpcode::BitCast => has_changed |= expand_bitcast(instruction)?,
-                InstructionOpcode::Select => widen_select(instruction)?,
+                InstructionOpcode::BitCast if is_awkward(instruction) => {
+                    fields::expand_bitcast(instruction, &module.target_data());
+                    has_changed = true;
+                }
+                InstructionOpcode::Select => widen_select(instruction),
                 _ => {}
             }
         }
@@ -46,7 +48,6 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
     Ok(())
 }
 
-/// The types of an instruction's result and operands.
 pub fn is_illegal(ty: Type) -> bool {
     let (element, lanes) = ty.lanes();
     element != ty
@@ -55,110 +56,23 @@ pub fn is_illegal(ty: Type) -> bool {
             || element.address_space().is_some())
 }
 
-/// The lanes of a vector; a scalar by itself.
-pub fn lanes_of<'ctx>(
-    builder: &Builder<'ctx>,
-    value: Value<'ctx>,
-) -> Result<Vec<BasicValueEnum<'ctx>>> {
-    let Some(BasicValueEnum::VectorValue(vector)) = value.as_basic() else {
-        return Ok(Vec::from_iter(value.as_basic()));
-    };
-    let index =
-        |lane: u32| vector.get_type().get_context().i32_type().const_int(lane.into(), false);
-    (0..vector.get_type().get_size())
-        .map(|lane| Ok(builder.build_extract_element(vector, index(lane), "")?))
-        .collect()
+/// Whether either side is a type that `OpBitcast` cannot take.
+fn is_awkward(cast: InstructionValue) -> bool {
+    let is_boolean = |ty: Type| ty.lanes().0.int_width() == Some(1);
+    cast.types().all(fields::is_numeric)
+        && cast.types().any(|ty| is_illegal(ty) || is_odd(ty) || is_boolean(ty))
 }
 
-/// The inverse of [`lanes_of`].
-pub fn gather<'ctx>(
-    builder: &Builder<'ctx>,
-    ty: BasicTypeEnum<'ctx>,
-    lanes: &[BasicValueEnum<'ctx>],
-) -> Result<Value<'ctx>> {
-    let BasicTypeEnum::VectorType(ty) = ty else {
-        return Ok(Value::of(lanes[0]));
-    };
-    let mut vector = ty.get_poison();
-    for (index, &lane) in (0..).zip(lanes) {
-        let index = ty.get_context().i32_type().const_int(index, false);
-        vector = builder.build_insert_element(vector, lane, index, "")?;
-    }
-    Ok(Value::of(vector))
-}
-
-fn widen_select(select: InstructionValue) -> Result<()> {
-    let (Some(condition), Some(ty)) = (select.operand(0).as_int(), select.value().ty().as_basic())
-    else {
-        return Ok(());
-    };
-    match ty {
-        BasicTypeEnum::VectorType(vector) => {
-            let (lanes, builder) = (vector.get_size(), Builder::before(select));
-            let ty = condition.get_type().vec_type(lanes).into();
-            select
-                .replace_operand(0, gather(&builder, ty, &vec![condition.into(); lanes as usize])?);
+fn widen_select(select: InstructionValue) {
+    let (condition, ty) = (select.operand(0), select.value().ty());
+    match ty.as_basic().filter(|_| condition.as_int().is_some()) {
+        Some(BasicTypeEnum::VectorType(_)) => {
+            select.replace_operand(0, Emit::before(select).splat(condition, ty.lanes().1));
         }
-        BasicTypeEnum::StructType(_) | BasicTypeEnum::ArrayType(_) => {
+        Some(BasicTypeEnum::StructType(_) | BasicTypeEnum::ArrayType(_)) => {
             let ends = select.branch_before(condition);
-            let phi = Builder::before(select).build_phi(ty, "")?;
-            for (side, end) in [1, 2].into_iter().zip(ends) {
-                let value = select.operand(side).as_basic().expect("it has the select's type");
-                phi.add_incoming(&[(&value, end.get_parent().expect("it ends a block"))]);
-            }
-            select.replace_with(Value::of(phi));
+            emit::replace(select, |emit| emit.merge([select.operand(1), select.operand(2)], ends));
         }
         _ => {}
     }
-    Ok(())
-}
-
-/// Regroups the bits lane by lane, if either side is a type that `OpBitcast` cannot take.
-fn expand_bitcast(cast: InstructionValue) -> Result<bool> {
-    let (from, to) = (cast.operand(0).ty(), cast.value().ty());
-    let is_awkward = |ty: Type| is_illegal(ty) || is_odd(ty) || ty.lanes().0.int_width() == Some(1);
-    let scalar = |ty: Type<'_>| match ty.lanes().0.as_basic()? {
-        BasicTypeEnum::IntType(int) => Some(int.get_bit_width()),
-        BasicTypeEnum::FloatType(float) => Some(float.get_bit_width()),
-        _ => None,
-    };
-    let (Some(from_bits), Some(to_bits), true) =
-        (scalar(from), scalar(to), is_awkward(from) || is_awkward(to))
-    else {
-        return Ok(false);
-    };
-    let (builder, context) = (Builder::before(cast), cast.function().get_type().get_context());
-    let int = |bits: u32| {
-        let bits = bits.try_into().expect("no type is empty");
-        context.custom_width_int_type(bits).expect("a type of that width exists")
-    };
-    let element = to.lanes().0.as_basic().expect("it is a number");
-    let sources = lanes_of(&builder, cast.operand(0))?;
-    let mut lanes = Vec::new();
-    for start in (0..to.lanes().1).map(|lane| lane * to_bits) {
-        let mut bits: Option<IntValue> = None;
-        for source in start / from_bits..=(start + to_bits - 1) / from_bits {
-            let offset = source * from_bits;
-            let amount = |width, by: u32| int(width).const_int(by.into(), false);
-            let mut part = builder
-                .build_bit_cast(sources[source as usize], int(from_bits), "")?
-                .into_int_value();
-            if start > offset {
-                part = builder.build_right_shift(
-                    part,
-                    amount(from_bits, start - offset),
-                    false,
-                    "",
-                )?;
-            }
-            part = builder.build_int_cast_sign_flag(part, int(to_bits), false, "")?;
-            if offset > start {
-                part = builder.build_left_shift(part, amount(to_bits, offset - start), "")?;
-            }
-            bits = Some(bits.map_or(Ok(part), |bits| builder.build_or(bits, part, ""))?);
-        }
-        lanes.push(builder.build_bit_cast(bits.expect("a lane has bits"), element, "")?);
-    }
-    cast.replace_with(gather(&builder, to.as_basic().expect("it is a number"), &lanes)?);
-    Ok(true)
 }

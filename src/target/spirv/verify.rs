@@ -3,7 +3,8 @@
 use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
 
-use super::{BACKEND, integers, minor_version, vectors};
+use super::spelling::is_handle;
+use super::{integers, minor_version, vectors};
 use crate::analysis::access::declared_builtin;
 use crate::analysis::calls::{InlinedSizes, with_callees};
 use crate::analysis::kernel::Kernel;
@@ -14,7 +15,6 @@ use crate::opencl::{SAMPLER_INITIALIZER, function_name};
 use crate::session::Session;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     let (defined, mut sizes) =
         (module.definitions().into_iter().collect(), InlinedSizes::default());
     session.for_each_kernel(module, |kernel| {
@@ -74,15 +74,12 @@ fn check(kernel: &Kernel, instruction: InstructionValue) -> Option<Diagnostic> {
     let error = |message: String, help| Some(kernel.error_at(instruction, message).help(help));
     let is_choice =
         matches!(instruction.get_opcode(), InstructionOpcode::Select | InstructionOpcode::Phi);
-    let handle = instruction.value().ty().target_extension();
     if let Some(ty) =
         instruction.types().find(|&ty| integers::is_odd(ty) || vectors::is_illegal(ty))
     {
         let help = "use OpenCL's own types; if an optimiser made this one, give ocl-opt the source";
         error(format!("SPIR-V has no type {ty}"), help)
-    } else if is_choice
-        && handle.is_some_and(|(name, _)| name == "spirv.Image" || name == "spirv.Sampler")
-    {
+    } else if is_choice && is_handle(instruction.value()) {
         let message = "SPIR-V cannot choose between images or samplers at run time".to_owned();
         error(message, "call the built-in in each branch instead")
     } else if let Some(symbol) = instruction.callee().filter(|&f| is_unknown_access(f)) {

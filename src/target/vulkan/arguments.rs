@@ -7,7 +7,7 @@
 //!                                                            %gain = load float, @k.push_constants
 //! ```
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use inkwell::AtomicOrdering;
 use inkwell::IntPredicate::NE;
@@ -16,22 +16,22 @@ use inkwell::values::{InstructionOpcode::*, InstructionValue};
 use ocl_reflection::{ArgumentKind, Content, Location, Reflection};
 
 use super::dialect::{self, LOCAL_MEM_FENCE, Primitive};
+use super::images;
 use super::layout::{self, Needs};
 use super::resources::Resources;
-use super::{BACKEND, images};
 use crate::Target;
 use crate::analysis::calls::with_callees;
 use crate::analysis::kernel::{Argument, Kernel, Kind};
+use crate::analysis::uses;
 use crate::analysis::{access, unresolved};
 use crate::diagnostic::{Error, Result};
-use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, MemoryExt, ModuleExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, ModuleExt, Value};
 use crate::opencl::{Builtin, SAMPLER_INITIALIZER};
 use crate::session::Session;
-use crate::transform::emit::{Emit, basic};
+use crate::transform::emit::Emit;
 use crate::transform::{literal, signature};
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     if dialect::reflection(module).is_ok() {
         return Ok(());
     }
@@ -55,10 +55,10 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         let described = layout::describe(kernel, &module.target_data(), &needs)?;
         let resources = Resources::new(module, &described, code.into_iter().any(publishes_writes));
         signature::rewrite(module, kernel, &[], |function, _| {
-            images::lower(&resources, operations)?;
-            let entry = Emit::before(function.instructions()[0]);
+            images::lower(&resources, operations);
+            let entry = Emit::at_entry(function);
             for argument in kernel.arguments.iter().filter(|argument| argument.value.is_used()) {
-                argument.value.replace_uses_with(fetch(&resources, &entry, kernel, argument)?);
+                argument.value.replace_uses_with(fetch(&resources, &entry, kernel, argument));
             }
             Ok(())
         })?;
@@ -77,7 +77,7 @@ fn check(kernel: &Kernel) -> Result<()> {
             || Builtin::from_symbol(symbol).is_some_and(Builtin::is_opencl)
     }))?;
     let handles = kernel.arguments.iter().filter(|argument| argument.kind != Kind::Plain);
-    Error::gather(handles.map(|argument| access::check_uses(kernel, argument))).map(drop)
+    Error::gather(handles.map(|argument| uses::check_handle(kernel, argument))).map(drop)
 }
 
 fn may_test_for_null(instruction: InstructionValue) -> bool {
@@ -108,10 +108,10 @@ fn fetch<'ctx>(
     entry: &Emit<'ctx>,
     kernel: &Kernel<'ctx>,
     argument: &Argument<'ctx>,
-) -> Result<Value<'ctx>> {
+) -> Value<'ctx> {
     let (described, ty) = (&resources.kernel.arguments[argument.index], argument.value.ty());
-    let cast = |pointer| entry.builder.cast_handle(pointer, ty).expect("both are pointers");
-    Ok(match (described.kind, described.bindings[0].location) {
+    let cast = |pointer| entry.cast_pointer(pointer, ty);
+    match (described.kind, described.bindings[0].location) {
         (ArgumentKind::Local { .. }, Location::SpecConstant { id }) => {
             cast(resources.local(argument.index, id))
         }
@@ -119,7 +119,7 @@ fn fetch<'ctx>(
             let start = cast(resources.buffer(argument.index));
             let flag = described.bindings.iter().find(|binding| binding.content == Content::IsNull);
             let Some(Location::SpecConstant { id }) = flag.map(|flag| flag.location) else {
-                return Ok(start);
+                return start;
             };
             let id = entry.word(id);
             let flag = Primitive::SpecConstant.call(resources.module, entry, id.ty(), &[id]);
@@ -131,41 +131,16 @@ fn fetch<'ctx>(
             let passed = kernel.passed_type(argument);
             if ty.address_space().is_none() {
                 entry.load(passed, bytes, 4)
-            } else if is_in_buffer && is_only_read(argument.value) {
+            } else if is_in_buffer && uses::is_only_read(argument.value) {
                 cast(bytes)
             } else {
                 // Push constants cannot be written, or indexed differently by each work-item.
                 let copy = entry.stack_slot(passed, 128);
-                let [to, from] = [copy, bytes].map(|pointer| basic(pointer).into_pointer_value());
-                entry.builder.build_memcpy(
-                    to,
-                    4,
-                    from,
-                    4,
-                    basic(entry.word(size)).into_int_value(),
-                )?;
+                entry.copy_bytes(copy, bytes, size, 4);
                 cast(copy)
             }
         }
         // Only dead selects and casts still use a handle.
         _ => ty.poison(),
-    })
-}
-
-fn is_only_read(pointer: Value) -> bool {
-    let (mut pending, mut seen) = (vec![pointer], HashSet::new());
-    while let Some(pointer) = pending.pop() {
-        for user in pointer.users().into_iter().filter_map(Value::as_instruction) {
-            match user.get_opcode() {
-                Load | ICmp => {}
-                GetElementPtr | AddrSpaceCast | Select | Phi => {
-                    pending.extend(seen.insert(user).then(|| user.value()))
-                }
-                _ if user.intrinsic().as_deref() == Some("memcpy")
-                    && user.operand(0) != pointer => {}
-                _ => return false,
-            }
-        }
     }
-    true
 }

@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode::FRem};
 
-use super::{BACKEND, is_64_bit};
+use super::is_64_bit;
 use crate::analysis::kernel;
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
@@ -34,7 +34,6 @@ pub const NATIVE: [&str; 8] = ["exp", "exp2", "log", "log2", "sin", "cos", "tan"
 const SPACES: [(u32, u16); 2] = [(2, 4), (4, 0)];
 
 pub fn link(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     link_own(module)?;
     for call in module.definitions().into_iter().flat_map(FunctionExt::instructions) {
         if call.get_opcode() == FRem {

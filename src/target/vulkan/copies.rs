@@ -7,11 +7,9 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::values::{CallSiteValue, FunctionValue, InstructionOpcode::*, InstructionValue};
 
-use super::{BACKEND, builtins, dialect};
+use super::{builtins, dialect};
 use crate::diagnostic::Result;
-use crate::llvm::{
-    BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value, attribute_kind,
-};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value, attribute_kind};
 use crate::session::Session;
 use crate::transform::emit::Emit;
 use crate::transform::inline::inline_everywhere;
@@ -19,7 +17,6 @@ use crate::transform::inline::inline_everywhere;
 const GENERIC: u16 = 4;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     for call in module.definitions().into_iter().flat_map(FunctionExt::instructions) {
         match call.intrinsic().as_deref().map(|name| name.trim_end_matches(".inline")) {
             Some(name @ ("memcpy" | "memmove" | "memset")) => call_loop(module, call, name),
@@ -51,16 +48,15 @@ fn call_loop<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>, name: &s
             let align =
                 site.get_enum_attribute(AttributeLoc::Param(index), attribute_kind("align"));
             alignment = alignment.min(align.map_or(1, |align| align.get_enum_value()));
-            emit.builder.cast_handle(value, generic).expect("both are pointers")
+            emit.cast_pointer(value, generic)
         }
         None => emit.resize(value, 32),
     };
     let arguments: Vec<_> = (0..3).zip(call.arguments()).map(operand).collect();
-    let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
     let is_whole = arguments[2].as_constant_int().is_some_and(|bytes| bytes % 4 == 0);
     let unit = if alignment == 4 && is_whole { "words" } else { "bytes" };
     emit.call(
-        module.declare(&format!("__ocl_{name}_{unit}"), call.value().ty(), &types),
+        module.declare_for(&format!("__ocl_{name}_{unit}"), call.value().ty(), &arguments),
         &arguments,
     );
     call.erase_from_basic_block();

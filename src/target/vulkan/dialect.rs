@@ -14,9 +14,7 @@ use ocl_reflection::Reflection;
 use rspirv::spirv::Decoration;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{
-    FunctionExt, InstructionExt, Metadata, ModuleExt, Type, Value, VariableExt, declare_variable,
-};
+use crate::llvm::{FunctionExt, InstructionExt, Metadata, ModuleExt, Type, Value, VariableExt};
 use crate::session::Session;
 use crate::transform::emit::Emit;
 
@@ -153,7 +151,7 @@ pub fn is_callable(function: FunctionValue) -> bool {
 /// Declares an array of words. One of length 0 gets its length from the host.
 pub fn words<'ctx>(module: &Module<'ctx>, count: u32, space: u32, name: &str) -> GlobalValue<'ctx> {
     let ty = Type::of(module.get_context().i32_type().array_type(count));
-    let variable = declare_variable(module, ty, space, name);
+    let variable = GlobalValue::declare(module, ty, space, name);
     variable.set_alignment(4);
     variable
 }
@@ -165,7 +163,7 @@ pub fn address(variable: GlobalValue) -> Value {
 pub fn decorate(variable: GlobalValue, decoration: Decoration, operand: Option<u32>) {
     let context = address(variable).ty().context();
     let numbers = [Some(decoration as u32), operand].into_iter().flatten();
-    let new = Metadata::node(context, numbers.map(|number| Metadata::int(context, number)));
+    let new = Metadata::numbers(context, numbers);
     let old = variable.attachment(DECORATIONS).map(Metadata::operands).unwrap_or_default();
     variable.set_attachment(DECORATIONS, Metadata::node(context, old.into_iter().chain([new])));
 }

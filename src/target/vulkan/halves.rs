@@ -8,31 +8,27 @@
 //!
 //! Each operation gets a `bitcast` on either side, and those then cancel in pairs.
 
-use std::collections::HashMap;
-
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
 
-use super::{BACKEND, builtins, operations};
-use crate::analysis::flow::terminator;
+use super::{builtins, operations};
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::session::Session;
-use crate::transform::emit::{Emit, basic};
+use crate::transform::emit::{self, Emit};
 
 fn is_half(ty: Type) -> bool {
     ty.float_width() == Some(16)
 }
 
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     let before = module.definitions();
     for &function in &before {
         let mut code = function.instructions();
         code.retain(|instruction| instruction.types().any(is_half));
         if !code.is_empty() {
-            code.into_iter().try_for_each(|old| lower(module, old))?;
+            code.into_iter().for_each(|old| lower(module, old));
             function.simplify("instsimplify,dce");
         }
     }
@@ -43,10 +39,10 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
     Ok(())
 }
 
-fn lower<'ctx>(module: &Module<'ctx>, old: InstructionValue<'ctx>) -> Result<()> {
+fn lower<'ctx>(module: &Module<'ctx>, old: InstructionValue<'ctx>) {
     let (emit, ty) = (Emit::before(old), old.value().ty());
-    let (float, int) = (Type::of(emit.context.f32_type()), emit.int_type(32));
-    let convert = |name, to, x: Value<'ctx>| emit.call(module.declare(name, to, &[x.ty()]), &[x]);
+    let (float, int) = (emit.float_type(), emit.int_type(32));
+    let convert = |name, to, x: Value<'ctx>| emit.call(module.declare_for(name, to, &[x]), &[x]);
     let wide =
         |index| convert("__ocl_from_half", float, emit.resize(emit.bits(old.operand(index)), 32));
     let bits = |index| emit.bits(old.operand(index));
@@ -58,40 +54,26 @@ fn lower<'ctx>(module: &Module<'ctx>, old: InstructionValue<'ctx>) -> Result<()>
         (FCmp | FPToSI | FPToUI, _) => {
             (0..old.value().operands().len())
                 .for_each(|index| old.replace_operand(index, wide(index)));
-            return Ok(());
+            return;
         }
         (FPExt, _) => {
             old.replace_with(emit.resize_float(wide(0), ty));
-            return Ok(());
+            return;
         }
-        (Phi, _) => return lower_phi(old),
+        (Phi, _) => {
+            let phi = emit::convert_phi(old, emit.int_type(16), Emit::bits);
+            return old.replace_with(Emit::after_phis(old).cast(BitCast, phi, ty));
+        }
         (FPTrunc, _) => rounded(old.operand(0)),
         (opcode @ (SIToFP | UIToFP), _) => rounded(emit.cast(opcode, old.operand(0), float)),
         (opcode @ (FAdd | FSub | FMul | FDiv), _) => rounded(emit.op(opcode, wide(0), wide(1))),
         (FNeg, _) => emit.op_by(Xor, bits(0), 0x8000),
         (Freeze, _) => bits(0),
         (Select, _) => emit.select(old.operand(0), bits(1), bits(2)),
-        (_, Some(name)) if is_half(ty) && old.arguments().iter().all(|x| x.ty() == ty) => {
-            let intrinsic =
-                module.intrinsic(&format!("llvm.{name}"), &[emit.context.f32_type().into()]);
-            rounded(emit.call(intrinsic, &Vec::from_iter((0..old.arguments().len()).map(wide))))
-        }
-        _ => return Ok(()),
+        (_, Some(name)) if is_half(ty) && old.arguments().iter().all(|x| x.ty() == ty) => rounded(
+            emit.intrinsic(module, &name, &Vec::from_iter((0..old.arguments().len()).map(wide))),
+        ),
+        _ => return,
     };
     old.replace_with(emit.cast(BitCast, new, ty));
-    Ok(())
-}
-
-fn lower_phi(old: InstructionValue) -> Result<()> {
-    let emit = Emit::before(old);
-    let phi = emit.builder.build_phi(emit.context.i16_type(), "")?;
-    let mut inputs = HashMap::new();
-    for (half, block) in old.incoming() {
-        // A block that comes twice must bring the same value.
-        let bits =
-            inputs.entry(block).or_insert_with(|| Emit::before(terminator(block)).bits(half));
-        phi.add_incoming(&[(&basic(*bits), block)]);
-    }
-    old.replace_with(Emit::after_phis(old).cast(BitCast, Value::of(phi), old.value().ty()));
-    Ok(())
 }

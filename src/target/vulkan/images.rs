@@ -9,19 +9,16 @@
 
 use inkwell::FloatPredicate::{OGE, OLT};
 use inkwell::IntPredicate::{EQ, SGT, SLT, UGT};
-use inkwell::builder::Builder;
 use inkwell::values::InstructionOpcode::*;
-use inkwell::values::{BasicValueEnum, IntValue};
 
 use super::dialect::Primitive;
 use super::rescale::{self, Settings, Spelling};
 use super::resources::Resources;
 use super::slots::{self, Fact, Slot};
 use crate::analysis::access::{Operation, SamplerRef};
-use crate::diagnostic::Result;
-use crate::llvm::{BuilderExt, ModuleExt, Type, Value};
+use crate::llvm::{Type, Value};
 use crate::opencl::{Addressing, Builtin, Coordinate, Filter, ImageType, Query, Sampler, Texel};
-use crate::transform::emit::{Emit, basic};
+use crate::transform::emit::Emit;
 use crate::transform::texel::Lowering;
 
 const CL_R: u64 = 0x10B0;
@@ -64,7 +61,7 @@ fn may_read_integer_border(operation: &Operation) -> bool {
 }
 
 /// Replaces the operations of one kernel.
-pub fn lower<'ctx>(resources: &Resources<'_, 'ctx>, operations: &[Operation<'ctx>]) -> Result<()> {
+pub fn lower<'ctx>(resources: &Resources<'_, 'ctx>, operations: &[Operation<'ctx>]) {
     // A query goes to a variable that has the right channels, if anything says which those are.
     let mut texels = vec![Texel::Float; resources.kernel.arguments.len()];
     for operation in operations {
@@ -80,25 +77,22 @@ pub fn lower<'ctx>(resources: &Resources<'_, 'ctx>, operations: &[Operation<'ctx
         };
         let speller = Speller {
             resources,
-            emit: Emit::before(operation.call),
             lowering: Lowering::new(resources.module, operation),
             image: resources.image(operation.image(), texel),
             shape,
             texel,
         };
         match operation.builtin {
-            Builtin::Read { has_sampler: true, .. } => speller.sample()?,
-            Builtin::Read { .. } => speller.read()?,
-            Builtin::Query { query, .. } => speller.query(query)?,
-            _ => speller.write()?,
+            Builtin::Read { has_sampler: true, .. } => speller.sample(),
+            Builtin::Read { .. } => speller.read(),
+            Builtin::Query { query, .. } => speller.query(query),
+            _ => speller.write(),
         }
     }
-    Ok(())
 }
 
 struct Speller<'a, 'ctx> {
     resources: &'a Resources<'a, 'ctx>,
-    emit: Emit<'ctx>,
     lowering: Lowering<'a, 'ctx>,
     image: Value<'ctx>,
     shape: ImageType,
@@ -106,30 +100,30 @@ struct Speller<'a, 'ctx> {
 }
 
 impl<'ctx> Speller<'_, 'ctx> {
-    fn sample(self) -> Result<()> {
-        let (emit, operation) = (&self.emit, &self.lowering.operation);
+    fn sample(&self) {
+        let (emit, operation) = (&self.lowering.emit, &self.lowering.operation);
         let (sampler, mut position) = match (operation.sampler, bound_literal(operation)) {
             (Some(SamplerRef::Argument(index)), _) => {
                 let settings = match self.has_integer_coordinate() {
                     true => Settings::Known(Filter::Nearest),
                     false => Settings::Slot(index),
                 };
-                let coordinate = rescale::coordinate(operation, settings, &self)?;
-                (self.resources.sampler(index), emit.parts(Value::of(coordinate)))
+                let coordinate = rescale::coordinate(operation, settings, self);
+                (self.resources.sampler(index), emit.parts(coordinate))
             }
             (Some(SamplerRef::Literal(asked)), Some(bound)) => {
-                (self.resources.literal(bound), self.literal_position(asked, bound)?)
+                (self.resources.literal(bound), self.literal_position(asked, bound))
             }
             _ => unreachable!("the read has a sampler"),
         };
         position.truncate(self.shape.dimensions() as usize);
-        let layer = self.layer()?.map(|layer| emit.cast(SIToFP, layer, position[0].ty()));
+        let layer = self.layer().map(|layer| emit.to_float(layer));
         let coordinate = emit.vector(&Vec::from_iter(position.iter().copied().chain(layer)));
         let mut channels = self.call(Primitive::Sample, self.channels(), &[sampler, coordinate]);
         if may_read_integer_border(operation) {
             channels = self.with_integer_border(channels, &position);
         }
-        self.finish_read(channels)
+        self.lowering.finish_read(channels);
     }
 
     /// It then names a texel, even if the kernel breaks OpenCL's rule and asks for filtering.
@@ -137,37 +131,33 @@ impl<'ctx> Speller<'_, 'ctx> {
         matches!(self.lowering.operation.builtin, Builtin::Read { coordinate: Coordinate::Int, .. })
     }
 
-    fn literal_position(&self, asked: Sampler, bound: Sampler) -> Result<Vec<Value<'ctx>>> {
-        let (emit, operation) = (&self.emit, &self.lowering.operation);
+    fn literal_position(&self, asked: Sampler, bound: Sampler) -> Vec<Value<'ctx>> {
+        let Lowering { emit, operation, .. } = &self.lowering;
         let filter = if self.has_integer_coordinate() { Filter::Nearest } else { asked.filter };
         if asked != bound {
-            let scaled = rescale::coordinate(operation, Settings::Known(filter), self)?;
-            return Ok(emit.parts(Value::of(scaled)));
+            return emit.parts(rescale::coordinate(operation, Settings::Known(filter), self));
         }
         // Hardware rounds a coordinate to a few fractional bits, which can reach the next texel.
         let wants_centre = !asked.normalized && filter == Filter::Nearest;
-        let axis = |axis: BasicValueEnum<'ctx>| {
-            let float = Value::of(self.lowering.to_float(axis)?);
-            let half = emit.float(float.ty(), 0.5);
-            Ok(match (wants_centre, axis.is_float_value()) {
-                (true, true) => emit.op(FAdd, Value::of(self.floor(&emit.builder, axis)), half),
-                (true, false) => emit.op(FAdd, float, half),
-                (false, _) => float,
-            })
+        let half = emit.float(emit.float_type(), 0.5);
+        let axis = |axis| match (wants_centre, self.has_integer_coordinate()) {
+            (true, false) => emit.op(FAdd, self.floor(emit, axis), half),
+            (true, true) => emit.op(FAdd, emit.to_float(axis), half),
+            (false, _) => emit.to_float(axis),
         };
-        self.lowering.position(self.shape)?.axes.into_iter().map(axis).collect()
+        self.lowering.position(self.shape).axes.into_iter().map(axis).collect()
     }
 
     /// `position` is normalized, and integer images are never filtered.
     fn with_integer_border(&self, channels: Value<'ctx>, position: &[Value<'ctx>]) -> Value<'ctx> {
-        let emit = &self.emit;
+        let emit = &self.lowering.emit;
         let outside = position.iter().map(|&axis| {
             let [zero, one] = [0.0, 1.0].map(|end| emit.float(axis.ty(), end));
             emit.op(Or, emit.fcmp(OLT, axis, zero), emit.fcmp(OGE, axis, one))
         });
         let mut is_border = outside.reduce(|a, b| emit.op(Or, a, b)).expect("it has an axis");
         if let Some(SamplerRef::Argument(index)) = self.lowering.operation.sampler {
-            let bits = Value::of(self.mask(&emit.builder, index));
+            let bits = self.mask(emit, index);
             let addressing = emit.op_by(And, bits, ADDRESSING_FIELD);
             is_border =
                 emit.op(And, is_border, emit.icmp_by(EQ, addressing, Addressing::Clamp as u64));
@@ -182,17 +172,17 @@ impl<'ctx> Speller<'_, 'ctx> {
         )
     }
 
-    fn read(self) -> Result<()> {
-        let axes = self.lowering.position(self.shape)?.axes.into_iter().map(Value::of);
-        let coordinate = self.emit.vector(&Vec::from_iter(axes.chain(self.layer()?)));
+    fn read(&self) {
+        let axes = self.lowering.position(self.shape).axes.into_iter();
+        let coordinate = self.lowering.emit.vector(&Vec::from_iter(axes.chain(self.layer())));
         let channels = self.call(Primitive::Read, self.channels(), &[coordinate]);
-        self.finish_read(channels)
+        self.lowering.finish_read(channels);
     }
 
-    fn write(self) -> Result<()> {
-        let (emit, position) = (&self.emit, self.lowering.position(self.shape)?);
-        let axes = position.axes.into_iter().chain(position.layer).map(Value::of);
-        let words = Value::of(self.lowering.written_words()?);
+    fn write(&self) {
+        let (emit, position) = (&self.lowering.emit, self.lowering.position(self.shape));
+        let axes = position.axes.into_iter().chain(position.layer);
+        let words = self.lowering.written_words();
         let channels = match self.texel {
             Texel::Int | Texel::Uint => self.saturate(words),
             _ => emit.cast(BitCast, words, self.channels()),
@@ -200,11 +190,10 @@ impl<'ctx> Speller<'_, 'ctx> {
         let arguments = [emit.vector(&Vec::from_iter(axes)), channels];
         self.call(Primitive::Write, Type::of(emit.context.void_type()), &arguments);
         self.lowering.operation.call.erase_from_basic_block();
-        Ok(())
     }
 
     fn saturate(&self, channels: Value<'ctx>) -> Value<'ctx> {
-        let (emit, is_signed) = (&self.emit, self.texel == Texel::Int);
+        let (emit, is_signed) = (&self.lowering.emit, self.texel == Texel::Int);
         let narrowest = if is_signed { CL_SIGNED_INT8 } else { CL_UNSIGNED_INT8 };
         let doublings = emit.op_by(Sub, self.fact(Fact::ChannelDataType), narrowest);
         let spare_bits = emit.op(Sub, emit.word(32), emit.op(Shl, emit.word(8), doublings));
@@ -218,74 +207,65 @@ impl<'ctx> Speller<'_, 'ctx> {
         emit.vector(&Vec::from_iter(emit.parts(channels).into_iter().map(clamp)))
     }
 
-    fn query(self, query: Query) -> Result<()> {
-        self.lowering.finish_query(self.shape, query, |part| {
-            let answer = match part {
-                Query::ChannelOrder => self.fact(Fact::ChannelOrder),
-                Query::ChannelDataType => self.fact(Fact::ChannelDataType),
-                Query::Width => self.sizes()[0],
-                Query::Height => self.sizes()[1],
-                _ => *self.sizes().last().expect("it has an axis"),
-            };
-            Ok(basic(answer).into_int_value())
-        })
+    fn query(&self, query: Query) {
+        self.lowering.finish_query(self.shape, query, |part| match part {
+            Query::ChannelOrder => self.fact(Fact::ChannelOrder),
+            Query::ChannelDataType => self.fact(Fact::ChannelDataType),
+            Query::Width => self.sizes()[0],
+            Query::Height => self.sizes()[1],
+            _ => *self.sizes().last().expect("it has an axis"),
+        });
     }
 
     /// One for each dimension, and then the number of layers.
     fn sizes(&self) -> Vec<Value<'ctx>> {
-        let int = self.emit.context.i32_type();
-        let ty = match self.shape.dimensions() + u32::from(self.shape.is_array()) {
-            1 => Type::of(int),
-            lanes => Type::of(int.vec_type(lanes)),
-        };
-        self.emit.parts(self.call(Primitive::Size, ty, &[]))
+        let (emit, lanes) =
+            (&self.lowering.emit, self.shape.dimensions() + u32::from(self.shape.is_array()));
+        emit.parts(self.call(Primitive::Size, emit.int_type(32).with_lanes(lanes), &[]))
     }
 
-    fn layer(&self) -> Result<Option<Value<'ctx>>> {
-        let Some(layer) = self.lowering.position(self.shape)?.layer else {
-            return Ok(None);
-        };
-        let layers = basic(self.sizes()[self.shape.dimensions() as usize]).into_int_value();
-        Ok(Some(Value::of(self.lowering.select_layer(layer, layers)?)))
+    fn layer(&self) -> Option<Value<'ctx>> {
+        let layer = self.lowering.position(self.shape).layer?;
+        Some(self.lowering.select_layer(layer, self.sizes()[self.shape.dimensions() as usize]))
     }
 
     fn channels(&self) -> Type<'ctx> {
         match self.texel {
-            Texel::Int | Texel::Uint => Type::of(self.emit.context.i32_type().vec_type(4)),
-            _ => Type::of(self.emit.context.f32_type().vec_type(4)),
+            Texel::Int | Texel::Uint => self.lowering.emit.int_type(32).with_lanes(4),
+            _ => self.lowering.emit.float_type().with_lanes(4),
         }
     }
 
     fn fact(&self, fact: Fact) -> Value<'ctx> {
-        self.resources.fact(&self.emit, Slot { fact, argument: self.lowering.operation.image() })
+        self.resources
+            .fact(&self.lowering.emit, Slot { fact, argument: self.lowering.operation.image() })
     }
 
     fn call(&self, primitive: Primitive, result: Type<'ctx>, rest: &[Value<'ctx>]) -> Value<'ctx> {
-        primitive.call(self.resources.module, &self.emit, result, &[&[self.image], rest].concat())
-    }
-
-    fn finish_read(self, channels: Value<'ctx>) -> Result<()> {
-        self.lowering.finish_read(basic(channels).into_vector_value())
+        primitive.call(
+            self.resources.module,
+            &self.lowering.emit,
+            result,
+            &[&[self.image], rest].concat(),
+        )
     }
 }
 
 /// A slot is named here by its sampler's index among the arguments.
 impl<'ctx> Spelling<'ctx> for Speller<'_, 'ctx> {
-    fn size(&self, _: &Builder<'ctx>, _: Value<'ctx>, shape: ImageType) -> BasicValueEnum<'ctx> {
+    fn size(&self, emit: &Emit<'ctx>, _: Value<'ctx>, shape: ImageType) -> Value<'ctx> {
         let mut sizes = self.sizes();
         sizes.truncate(shape.dimensions() as usize);
-        sizes.resize(sizes.len().next_power_of_two(), self.emit.word(1));
-        basic(self.emit.vector(&sizes))
+        sizes.resize(sizes.len().next_power_of_two(), emit.word(1));
+        emit.vector(&sizes)
     }
 
-    fn floor(&self, builder: &Builder<'ctx>, value: BasicValueEnum<'ctx>) -> BasicValueEnum<'ctx> {
-        let floor = self.resources.module.intrinsic("llvm.floor", &[value.get_type()]);
-        basic(builder.call(floor, &[Value::of(value)]))
+    fn floor(&self, emit: &Emit<'ctx>, value: Value<'ctx>) -> Value<'ctx> {
+        emit.intrinsic(self.resources.module, "floor", &[value])
     }
 
-    fn mask(&self, _: &Builder<'ctx>, argument: usize) -> IntValue<'ctx> {
-        let slot = Slot { fact: Fact::SamplerMask, argument };
-        basic(self.resources.fact(&self.emit, slot)).into_int_value()
+    fn mask(&self, emit: &Emit<'ctx>, argument: usize) -> Value<'ctx> {
+        self.resources.fact(emit, Slot { fact: Fact::SamplerMask, argument })
     }
 
     fn splats_conditions(&self) -> bool {

@@ -14,7 +14,6 @@ use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 use inkwell::values::InstructionOpcode::*;
 
-use super::BACKEND;
 use crate::analysis::flow::reverse_post_order;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
@@ -27,12 +26,11 @@ fn is_odd(ty: Type) -> bool {
 }
 
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
-    module.definitions().into_iter().try_for_each(|function| {
-        integers::widen(function, is_odd)?;
+    for function in module.definitions() {
+        integers::widen(function, is_odd);
         narrow(function);
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 /// Computes the low half of each 64-bit value where that takes no 64-bit operation, and gives it

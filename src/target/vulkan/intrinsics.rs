@@ -7,8 +7,8 @@ use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
 
 use super::dialect::Primitive;
-use crate::llvm::{InstructionExt, ModuleExt, Value};
-use crate::transform::emit::{Emit, basic};
+use crate::llvm::{InstructionExt, Value};
+use crate::transform::emit::Emit;
 use crate::transform::overflow;
 
 pub struct Expander<'a, 'ctx> {
@@ -91,8 +91,7 @@ impl<'a, 'ctx> Expander<'a, 'ctx> {
 
     /// Calls an intrinsic that is overloaded on its first operand.
     pub fn call(&self, name: &str, operands: &[Value<'ctx>]) -> Value<'ctx> {
-        let overload = basic(operands[0]).get_type();
-        self.emit.call(self.module.intrinsic(&format!("llvm.{name}"), &[overload]), operands)
+        self.emit.intrinsic(self.module, name, operands)
     }
 
     /// The back end would write an instruction that only OpenCL has.

@@ -24,7 +24,7 @@ use crate::diagnostic::Result;
 use crate::opencl::{Builtin, Sampler};
 
 /// What every Vulkan device has.
-const MAX_PUSH_CONSTANT_BYTES: u32 = 128;
+pub const MAX_PUSH_CONSTANT_BYTES: u32 = 128;
 
 pub const LITERAL_SET: u32 = 0;
 

@@ -12,7 +12,6 @@ pub mod builtins;
 pub mod clspv;
 pub mod copies;
 mod dialect;
-mod fields;
 mod finish;
 pub mod halves;
 mod images;
@@ -37,7 +36,7 @@ use super::{Backend, Generator};
 use crate::Target;
 use crate::analysis::kernel::SPIR_KERNEL;
 use crate::analysis::partition::Partition;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::options::Level;
 use crate::session::Session;
 use crate::transform::flatten;
@@ -51,7 +50,7 @@ pub const BACKEND: Backend = Backend {
     }),
     architectures: &["spir", "spir64", "spirv32", "spirv64", "spirv1.5"],
     default_cpu: "",
-    check_cpu,
+    cpu_rule: None,
     kernel_convention: SPIR_KERNEL,
     clang_flags,
     refused_flags: &[(
@@ -84,12 +83,6 @@ fn clang_flags(_: &str) -> Vec<String> {
 
 fn is_64_bit(triple: &str) -> bool {
     triple.split('-').next().is_some_and(|architecture| architecture.ends_with("64"))
-}
-
-fn check_cpu(cpu: &str) -> Result<()> {
-    let error =
-        Diagnostic::usage(format!("'{cpu}' means nothing for Vulkan, which names no processor"));
-    Err(error.help("leave out -mcpu").into())
 }
 
 /// The driver optimises again, for a device that it knows, so this only inlines and cleans up.
@@ -127,7 +120,6 @@ fn pipeline(level: Level) -> String {
 
 /// `vulkan-mark-inline`: marks the functions whose signature a shader cannot have.
 pub fn mark_inline(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     flatten::mark(module, session, "a shader has no stack", |f| !dialect::is_callable(f));
     Ok(())
 }

@@ -12,7 +12,6 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FastMathFlags, FunctionValue, InstructionValue};
 
-use super::BACKEND;
 use super::intrinsics::Expander;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
@@ -21,7 +20,6 @@ use crate::transform::emit;
 use crate::transform::{atomics, overflow};
 
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     module.definitions().into_iter().for_each(|function| expand(module, function));
     Ok(())
 }

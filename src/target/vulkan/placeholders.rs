@@ -18,7 +18,6 @@ use inkwell::values::InstructionValue;
 use inkwell::{AtomicOrdering, AtomicRMWBinOp, IntPredicate, OptimizationLevel};
 use rspirv::spirv::{Decoration, Op};
 
-use super::BACKEND;
 use super::dialect::{self, DECORATIONS, LOCAL_MEM_FENCE, OTHER_MEM_FENCES, Primitive, space};
 use crate::analysis::kernel;
 use crate::diagnostic::{Diagnostic, Result};
@@ -67,7 +66,6 @@ pub fn variables<'ctx>(module: &Module<'ctx>) -> Option<Vec<Variable<'ctx>>> {
 }
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     dialect::reflection(module)?;
     if are_inserted(module) || session.has_failed() {
         return Ok(());
@@ -238,6 +236,6 @@ impl<'ctx> List<'_, 'ctx> {
     }
 
     fn word(&self, number: u32) -> Value<'ctx> {
-        Value::of(self.module.get_context().i32_type().const_int(number.into(), false))
+        Value::word(self.module.get_context(), number)
     }
 }

@@ -12,9 +12,9 @@ use rspirv::spirv::{Decoration, Dim};
 use super::dialect::{self, address, decorate, space};
 use super::layout;
 use super::slots::Slot;
-use crate::llvm::{BuilderExt, Type, Value, declare_variable};
+use crate::llvm::{Type, Value, VariableExt};
 use crate::opencl::{Access, ImageType, Sampler, Texel};
-use crate::transform::emit::{Emit, basic};
+use crate::transform::emit::Emit;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
@@ -87,10 +87,7 @@ impl<'a, 'ctx> Resources<'a, 'ctx> {
             }
             _ => unreachable!("the layout puts numbers nowhere else"),
         };
-        let (start, offset) = (basic(start).into_pointer_value(), basic(emit.word(offset)));
-        Value::of(
-            emit.builder.byte_offset(start, offset.into_int_value()).expect("it is positioned"),
-        )
+        emit.offset(start, emit.word(offset))
     }
 
     pub fn fact(&self, emit: &Emit<'ctx>, slot: Slot) -> Value<'ctx> {
@@ -110,7 +107,7 @@ impl<'a, 'ctx> Resources<'a, 'ctx> {
         self.bound(argument.bindings[0].location, Some(texel), || {
             let ty = image_type_of(self.module, image_type, access, texel);
             let image =
-                declare_variable(self.module, ty, space::UNIFORM_CONSTANT, &self.name(index));
+                GlobalValue::declare(self.module, ty, space::UNIFORM_CONSTANT, &self.name(index));
             if access == Access::WriteOnly {
                 decorate(image, Decoration::NonReadable, None);
             }
@@ -131,7 +128,7 @@ impl<'a, 'ctx> Resources<'a, 'ctx> {
     fn sampler_at(&self, location: Location, name: &str) -> Value<'ctx> {
         let ty = Type::spirv_opaque(self.module.get_context(), c"spirv.Sampler");
         self.bound(location, None, || {
-            declare_variable(self.module, ty, space::UNIFORM_CONSTANT, name)
+            GlobalValue::declare(self.module, ty, space::UNIFORM_CONSTANT, name)
         })
     }
 

@@ -11,15 +11,13 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
 
-use super::BACKEND;
-use super::fields::{Fields, is_numeric};
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type};
 use crate::session::Session;
 use crate::transform::emit;
+use crate::transform::fields::{expand_bitcast, is_numeric};
 
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     let data = module.target_data();
     for function in module.definitions() {
         for instruction in function.instructions() {
@@ -27,14 +25,7 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
             if let Some(operation) = name.strip_prefix("vector.reduce.") {
                 reduce(module, instruction, operation);
             } else if instruction.get_opcode() == BitCast && regroups_bits(instruction) {
-                emit::replace(instruction, |emit| {
-                    let fields = Fields { emit, data: &data };
-                    fields.assemble(
-                        &fields.split(instruction.operand(0), 0),
-                        instruction.value().ty(),
-                        0,
-                    )
-                });
+                expand_bitcast(instruction, &data);
             }
         }
         function.simplify("scalarizer");
@@ -66,10 +57,9 @@ fn reduce<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>, name: &str)
         _ => name,
     };
     emit::replace(call, |emit| {
-        let overloads = Vec::from_iter(call.value().ty().as_basic());
         let combine = |a, b| match opcode {
             Some(opcode) => emit.op(opcode, a, b),
-            None => emit.call(module.intrinsic(&format!("llvm.{intrinsic}"), &overloads), &[a, b]),
+            None => emit.intrinsic(module, intrinsic, &[a, b]),
         };
         // A floating-point sum or product has its first term as an operand of its own.
         let terms = Vec::from_iter(call.arguments().into_iter().flat_map(|all| emit.parts(all)));

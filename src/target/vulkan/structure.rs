@@ -9,7 +9,6 @@ use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode::*};
 
-use super::BACKEND;
 use crate::analysis::flow::{reverse_post_order, terminator};
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
@@ -17,7 +16,6 @@ use crate::llvm::{BuilderExt, FunctionExt, InstructionExt};
 use crate::session::Session;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     session.for_each_function(module, structurize);
     Ok(())
 }
@@ -29,7 +27,8 @@ fn structurize(kernel: &Kernel, function: FunctionValue) -> Result<()> {
         if end.get_opcode() == Unreachable {
             let result = function.return_type().as_basic().map(|ty| ty.const_zero());
             Builder::before(end)
-                .build_return(result.as_ref().map(|zero| zero as &dyn BasicValue))?;
+                .build_return(result.as_ref().map(|zero| zero as &dyn BasicValue))
+                .expect("it is positioned");
             end.erase_from_basic_block();
         }
     }

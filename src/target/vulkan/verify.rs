@@ -9,7 +9,7 @@ use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::builtins::NATIVE;
 use super::dialect::{self, Primitive, is_plain};
-use super::{BACKEND, placeholders};
+use super::placeholders;
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, Type, Value, VariableExt};
@@ -40,7 +40,6 @@ const EXACT: [&str; 10] = [
 type Features = BTreeSet<&'static str>;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     let mut reflection = dialect::reflection(module)?;
     if placeholders::are_inserted(module) {
         return Ok(());

@@ -19,7 +19,7 @@ use std::time::Duration;
 use cudarc::driver::sys as cu;
 use ocl_reflection::Kernel;
 
-use crate::launch::three;
+use crate::launch::{local_size, three};
 use crate::{Error, Launch, bind};
 use objects::Objects;
 
@@ -116,7 +116,9 @@ impl Program<'_> {
     ) -> Result<Vec<Duration>, Error> {
         let local = bind::check(kernel, launch)?;
         let global = three(&launch.global);
-        let [bx, by, bz] = local.map_or_else(|| parameters::block_size(global), |l| three(&l));
+        // 256 threads fit on every device, however many registers each takes.
+        let [bx, by, bz] =
+            local.map_or_else(|| local_size(global, [256, 256, 64], 256), |l| three(&l));
         let [gx, gy, gz] = [global[0] / bx, global[1] / by, global[2] / bz];
 
         let name = CString::new(launch.kernel.as_str()).expect("the launch was checked");

@@ -1,4 +1,4 @@
-//! The parameter block and the block size of a launch.
+//! The parameter block of a launch.
 
 use ocl_reflection::{ArgumentKind, Content, Kernel, Location, SamplerSource};
 
@@ -48,13 +48,7 @@ pub(super) fn fill(
             }
             (content, _) => bind::plain(content, data, launch).ok_or_else(unknown)?,
         };
-        // A number may go to a wider place: it is little-endian, and the block starts as zeros.
-        match block.get_mut(offset as usize..).and_then(|rest| rest.get_mut(..size as usize)) {
-            Some(place) if bytes.len() <= place.len() => {
-                place[..bytes.len()].copy_from_slice(&bytes);
-            }
-            _ => return Err(unknown()),
-        }
+        bind::put(&mut block, offset, size, &bytes).ok_or_else(unknown)?;
     }
     Ok((block, shared))
 }
@@ -67,13 +61,4 @@ fn find_sampler(kernel: &Kernel, launch: &Launch, from: SamplerSource) -> Option
             _ => None,
         },
     }
-}
-
-/// A block size that divides `global`: an OpenCL kernel need not expect surplus work-items.
-/// 256 threads fit on every device, however many registers each takes.
-pub(super) fn block_size(global: [u32; 3]) -> [u32; 3] {
-    let divisor = |n: u32, most: u32| (1..=most).rfind(|&d| n.is_multiple_of(d)).unwrap_or(1);
-    let x = divisor(global[0], if global[1..] == [1, 1] { 256 } else { 32 });
-    let y = divisor(global[1], 256 / x);
-    [x, y, divisor(global[2], (256 / x / y).min(64))]
 }

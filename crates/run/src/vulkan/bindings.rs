@@ -46,11 +46,11 @@ impl Bindings {
                         bindings.descriptors.insert((set, number), new).is_none().then_some(())
                     }),
                 Location::PushConstant { offset, size } => {
-                    bytes().and_then(|bytes| put(&mut bindings.push, offset, size, &bytes))
+                    bytes().and_then(|bytes| bind::put(&mut bindings.push, offset, size, &bytes))
                 }
                 Location::ValueBuffer { set, binding, offset, size } => bindings
                     .values((set, binding), offset as usize + size as usize)
-                    .and_then(|block| put(block, offset, size, &bytes()?)),
+                    .and_then(|block| bind::put(block, offset, size, &bytes()?)),
                 Location::SpecConstant { id } => {
                     bytes().and_then(|bytes| bindings.specialise(id, &bytes))
                 }
@@ -156,11 +156,4 @@ fn numbers(
         _ => return bind::plain(content, data, launch),
     };
     Some(numbers.iter().flat_map(|number| number.to_le_bytes()).collect())
-}
-
-/// A number may go to a wider place: it is little-endian, and the block starts as zeros.
-fn put(block: &mut [u8], offset: u32, size: u32, bytes: &[u8]) -> Option<()> {
-    let place = block.get_mut(offset as usize..)?.get_mut(..size as usize)?;
-    place.get_mut(..bytes.len())?.copy_from_slice(bytes);
-    Some(())
 }

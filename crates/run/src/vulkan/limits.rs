@@ -13,18 +13,6 @@ pub(super) fn at_most(what: &str, wanted: u64, limit: u32) -> Result<(), Error> 
     Err(Error::Unsupported(format!("{what} is {wanted}, and the limit is {limit}")))
 }
 
-/// A local size that divides `global`: an OpenCL kernel need not expect surplus work-items.
-pub(super) fn local_size(limits: &Limits, global: [u32; 3]) -> [u32; 3] {
-    let divisor = |axis: usize, most: u32| {
-        let most = most.min(limits.max_compute_work_group_size[axis]);
-        (1..=most).rfind(|&size| global[axis].is_multiple_of(size)).unwrap_or(1)
-    };
-    let items = limits.max_compute_work_group_invocations.min(256);
-    let x = divisor(0, if global[1..] == [1, 1] { items } else { 32 });
-    let y = divisor(1, items / x);
-    [x, y, divisor(2, items / x / y)]
-}
-
 pub(super) fn check_launch(
     limits: &Limits,
     kernel: &Kernel,

@@ -32,7 +32,7 @@ use std::time::Duration;
 use ash::vk;
 use ocl_reflection::{Kernel, Reflection};
 
-use crate::launch::three;
+use crate::launch::{local_size, three};
 use crate::{Choice, Error, Launch, bind};
 use bindings::Bindings;
 use commands::Dispatch;
@@ -119,7 +119,10 @@ fn run(
     let context = pipelines.context().clone();
     let limits = &context.device.physical.limits;
     let (local, global) = (bind::check(kernel, launch)?, three(&launch.global));
-    let local = local.map_or_else(|| limits::local_size(limits, global), |local| three(&local));
+    let (most, items) =
+        (limits.max_compute_work_group_size, limits.max_compute_work_group_invocations);
+    let local =
+        local.map_or_else(|| local_size(global, most, items.min(256)), |local| three(&local));
     let groups = [0, 1, 2].map(|axis| global[axis] / local[axis]);
     limits::check_launch(limits, kernel, launch, local, groups)?;
     let bindings = Bindings::new(kernel, launch, local)?;

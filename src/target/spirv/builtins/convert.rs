@@ -2,13 +2,11 @@
 //! instructions between types of one width, and saturates between integers with the wrong signs.
 
 use inkwell::IntPredicate::{SGT, SLT, UGT};
-use inkwell::types::{BasicTypeEnum, IntType};
-use inkwell::values::{BasicValueEnum, InstructionOpcode, IntValue};
+use inkwell::values::InstructionOpcode::{FPExt, FPTrunc, SIToFP, UIToFP};
 
-use super::{Call, Replacement};
-use crate::diagnostic::Result;
-use crate::llvm::{InstructionExt, Value};
-use crate::target::spirv::vectors::{gather, lanes_of};
+use super::Call;
+use crate::llvm::Value;
+use crate::transform::emit::Emit;
 
 /// A function's name taken apart, such as `convert_uchar4_sat_rte` of a `float4`.
 struct Conversion<'a> {
@@ -38,69 +36,52 @@ fn parse<'a>(call: &Call<'a, '_>) -> Option<Conversion<'a>> {
     })
 }
 
-pub fn lower<'ctx>(call: &Call<'_, 'ctx>) -> Replacement<'ctx> {
-    use BasicTypeEnum::{FloatType, IntType};
-    use InstructionOpcode::{FPExt, FPTrunc, SIToFP, UIToFP};
-
-    let result = call.instruction.value().ty();
-    let (Some(conversion), &[source]) = (parse(call), &call.arguments[..]) else {
-        return Ok(None);
-    };
-    let ((from, lanes), (to, result_lanes)) = (source.ty().lanes(), result.lanes());
-    let (Some(value), Some(ty), true) =
-        (source.as_basic(), result.as_basic(), lanes == result_lanes)
-    else {
-        return Ok(None);
-    };
-    let cast = |opcode| Ok(Some(Value::of(call.builder.build_cast(opcode, value, ty, "")?)));
+pub fn lower<'ctx>(call: &Call<'_, 'ctx>) -> Option<Value<'ctx>> {
+    let (conversion, &[source]) = (parse(call)?, call.arguments.as_slice().try_into().ok()?);
+    let (emit, ty) = (&call.emit, call.result());
+    let ((from, lanes), (to, result_lanes)) = (source.ty().lanes(), ty.lanes());
+    let (from_bits, to_bits) =
+        from.scalar_bits().zip(to.scalar_bits()).filter(|_| lanes == result_lanes)?;
     // An instruction rounds to the nearest; another mode needs a decoration that only a call gets.
     let rounded = |opcode, instruction| match conversion.rounding {
-        None | Some("rte") => cast(opcode),
+        None | Some("rte") => Some(emit.cast(opcode, source, ty)),
         Some(mode) => {
             let name = format!("__spirv_{instruction}_R{}_{mode}", conversion.destination);
-            Ok(call.forward(&name, call.parameters, &call.arguments))
+            call.forward(&name, call.parameters, &call.arguments)
         }
     };
-    match (from.as_basic(), to.as_basic()) {
-        (Some(IntType(_)), Some(IntType(to))) => {
-            let lanes = (lanes_of(&call.builder, source)?.into_iter())
-                .map(|lane| between_integers(call, &conversion, lane.into_int_value(), to))
-                .collect::<Result<Vec<_>>>()?;
-            gather(&call.builder, ty, &lanes).map(Some)
+    match (from.int_width(), to.int_width()) {
+        (Some(_), Some(_)) => {
+            let convert = |lane| between_integers(emit, &conversion, lane, from_bits, to_bits);
+            Some(emit.join(ty, &Vec::from_iter(emit.parts(source).into_iter().map(convert))))
         }
-        (Some(IntType(_)), Some(FloatType(_))) => match conversion.from_signed {
-            true => rounded(SIToFP, "ConvertSToF"),
-            false => rounded(UIToFP, "ConvertUToF"),
-        },
-        (Some(FloatType(from)), Some(FloatType(to))) => {
-            match from.get_bit_width().cmp(&to.get_bit_width()) {
-                std::cmp::Ordering::Less => cast(FPExt),
-                std::cmp::Ordering::Equal => Ok(Some(source)),
-                std::cmp::Ordering::Greater => rounded(FPTrunc, "FConvert"),
-            }
-        }
-        _ => Ok(None),
+        (Some(_), None) if conversion.from_signed => rounded(SIToFP, "ConvertSToF"),
+        (Some(_), None) => rounded(UIToFP, "ConvertUToF"),
+        (None, None) if from_bits > to_bits => rounded(FPTrunc, "FConvert"),
+        // The builder leaves out a cast to the same type.
+        (None, None) => Some(emit.cast(FPExt, source, ty)),
+        (None, Some(_)) => None,
     }
 }
 
 fn between_integers<'ctx>(
-    call: &Call<'_, 'ctx>,
+    emit: &Emit<'ctx>,
     conversion: &Conversion,
-    mut value: IntValue<'ctx>,
-    to: IntType<'ctx>,
-) -> Result<BasicValueEnum<'ctx>> {
-    let range = |ty: IntType, is_signed: bool| {
-        let end = 1_i128 << (ty.get_bit_width().min(64) - u32::from(is_signed));
+    mut value: Value<'ctx>,
+    from_bits: u32,
+    to_bits: u32,
+) -> Value<'ctx> {
+    let range = |bits: u32, is_signed: bool| {
+        let end = 1_i128 << (bits.min(64) - u32::from(is_signed));
         (if is_signed { -end } else { 0 }, end - 1)
     };
-    let (builder, from) = (&call.builder, value.get_type());
-    let (have, allowed) = (range(from, conversion.from_signed), range(to, conversion.to_signed));
+    let (have, allowed) =
+        (range(from_bits, conversion.from_signed), range(to_bits, conversion.to_signed));
     let above = if conversion.from_signed { SGT } else { UGT };
     let limits = [(have.0 < allowed.0, SLT, allowed.0), (have.1 > allowed.1, above, allowed.1)];
     for (_, beyond, limit) in limits.into_iter().filter(|limit| limit.0 && conversion.saturates) {
-        let limit = from.const_int(limit as u64, limit < 0);
-        let is_beyond = builder.build_int_compare(beyond, value, limit, "")?;
-        value = builder.build_select(is_beyond, limit, value, "")?.into_int_value();
+        let limit = emit.int(value.ty(), limit as u64);
+        value = emit.select(emit.icmp(beyond, value, limit), limit, value);
     }
-    Ok(builder.build_int_cast_sign_flag(value, to, conversion.from_signed, "")?.into())
+    emit.resize_as(value, to_bits, conversion.from_signed)
 }

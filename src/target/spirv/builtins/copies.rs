@@ -6,10 +6,9 @@
 
 use inkwell::module::Module;
 
-use super::{Call, mangle, sync};
-use crate::llvm::{self, FunctionExt, InstructionExt, ModuleExt, Type, Value};
-use crate::opencl::function_name;
-use crate::target::spirv::SPIR_FUNC;
+use super::{Call, sync};
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Type, Value};
+use crate::opencl::{function_name, mangle};
 
 const WAIT: &str = "wait_group_events";
 
@@ -52,14 +51,10 @@ pub fn lower<'ctx>(call: &Call<'_, 'ctx>, is_immediate: bool) -> Option<Value<'c
     arguments[4] = event.null();
     let for_group = |name, mangled: &str, result, arguments: &[Value<'ctx>]| {
         let arguments = [&[call.int(sync::WORK_GROUP)], arguments].concat();
-        let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
-        let function = call.module.declare(&mangle(name, &format!("i{mangled}")), result, &types);
-        function.set_call_conventions(SPIR_FUNC);
-        call.call_if_it_fits(function, result, &arguments)
+        call.builtin(&mangle(name, &format!("i{mangled}")), result, &arguments)
     };
     let started = for_group("__spirv_GroupAsyncCopy", &mangled, event, &arguments)?;
-    let list = [call.int(1), llvm::spill(&call.builder, started)];
+    let list = [call.int(1), call.emit.builder.spill(started)];
     for_group("__spirv_GroupWaitEvents", "iP9ocl_event", Type::of(context.void_type()), &list)?;
-    let result = call.instruction.value().ty();
-    Some(if result == event { started } else { result.poison() })
+    Some(if call.result() == event { started } else { call.result().poison() })
 }

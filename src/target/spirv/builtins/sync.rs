@@ -3,10 +3,9 @@
 //! By their OpenCL names it lacks half of the atomics and the fences, and makes the other atomics
 //! indivisible only within a work-group.
 
-use inkwell::values::BasicValueEnum;
-
-use super::{Call, Replacement};
-use crate::llvm::{InstructionExt, Value};
+use super::Call;
+use crate::analysis::describe::LOCAL;
+use crate::llvm::Value;
 
 // Scopes of SPIR-V.
 const DEVICE: u64 = 1;
@@ -19,8 +18,6 @@ const ACQUIRE: u64 = 0x2;
 const RELEASE: u64 = 0x4;
 const ACQUIRE_RELEASE: u64 = 0x8;
 const SEQUENTIAL: u64 = 0x10;
-
-const LOCAL_SPACE: u32 = 3;
 
 pub fn lower<'ctx>(call: &Call<'_, 'ctx>) -> Option<Value<'ctx>> {
     let fence = |order| {
@@ -72,7 +69,7 @@ pub fn full_barrier<'ctx>(call: &Call<'_, 'ctx>) -> Option<Value<'ctx>> {
 fn atomic<'ctx>(call: &Call<'_, 'ctx>, operation: &str) -> Option<Value<'ctx>> {
     let (&pointer, values) = call.arguments.split_first()?;
     let code = call.parameters.chars().next_back().filter(|code| "ijlmf".contains(*code))?;
-    let one = || Some(Value::of(call.instruction.value().as_int()?.get_type().const_int(1, false)));
+    let one = || call.result().int_width().map(|_| call.emit.int(call.result(), 1));
     let is_signed = matches!(code, 'i' | 'l');
     let (instruction, operands) = match (operation, values) {
         ("inc", []) => ("IAdd", vec![one()?]),
@@ -88,7 +85,7 @@ fn atomic<'ctx>(call: &Call<'_, 'ctx>, operation: &str) -> Option<Value<'ctx>> {
         ("cmpxchg", &[expected, value]) => ("CompareExchange", vec![value, expected]),
         _ => return None,
     };
-    let scope = if pointer.ty().address_space()? == LOCAL_SPACE { WORK_GROUP } else { DEVICE };
+    let scope = if pointer.ty().address_space()? == LOCAL { WORK_GROUP } else { DEVICE };
     // A compare-and-swap has an order for each outcome.
     let numbers = [vec![scope], vec![RELAXED; operands.len()]].concat();
     emit_atomic(call, instruction, code, &numbers, &operands)
@@ -117,21 +114,20 @@ fn fetch_extreme<'ctx>(call: &Call<'_, 'ctx>, operation: &str) -> Option<Value<'
 }
 
 /// SPIR-V compares and swaps only integers, and from version 1.4 has no weak form.
-pub fn compare_exchange<'ctx>(call: &Call<'_, 'ctx>) -> Replacement<'ctx> {
+pub fn compare_exchange<'ctx>(call: &Call<'_, 'ctx>) -> Option<Value<'ctx>> {
     let (mut arguments, mut mangled) = (call.arguments.clone(), call.parameters.to_owned());
-    if let Some(BasicValueEnum::FloatValue(desired)) = arguments.get(2).and_then(|a| a.as_basic()) {
-        let context = call.module.get_context();
-        let (int, codes) = match desired.get_type().get_bit_width() {
-            64 => (context.i64_type(), ('d', "l")),
-            32 => (context.i32_type(), ('f', "i")),
-            _ => return Ok(None),
+    if let Some(bits) = arguments.get(2).and_then(|desired| desired.ty().float_width()) {
+        let (float, int) = match bits {
+            64 => ('d', "l"),
+            32 => ('f', "i"),
+            _ => return None,
         };
-        arguments[2] = Value::of(call.builder.build_bit_cast(desired, int, "")?);
+        arguments[2] = call.emit.bits(arguments[2]);
         let (operands, orders) =
             mangled.split_at(mangled.find("12memory").unwrap_or(mangled.len()));
-        mangled = operands.replace(codes.0, codes.1) + orders;
+        mangled = operands.replace(float, int) + orders;
     }
-    Ok(call.forward(&call.name.replace("_weak", "_strong"), &mangled, &arguments))
+    call.forward(&call.name.replace("_weak", "_strong"), &mangled, &arguments)
 }
 
 /// `code` is the mangled type of the operands. From it the back end learns what is pointed to.

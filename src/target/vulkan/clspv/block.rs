@@ -4,9 +4,8 @@
 use inkwell::module::Module;
 use inkwell::values::GlobalValue;
 
-use super::metadata::numbers;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{ModuleExt, Type, Value, VariableExt};
+use crate::llvm::{Metadata, ModuleExt, Type, Value, VariableExt};
 
 const NAME: &str = "__push_constants";
 const ADDRESS_SPACE: u32 = 9;
@@ -73,7 +72,10 @@ impl<'a, 'ctx> Block<'a, 'ctx> {
         }
         let new = GlobalValue::zeroed(self.module, self.type_with(count), ADDRESS_SPACE);
         self.kinds.push(SLOTS_KIND);
-        new.set_attachment(KIND_LIST, numbers(self.module.get_context(), &self.kinds));
+        new.set_attachment(
+            KIND_LIST,
+            Metadata::numbers(self.module.get_context(), self.kinds.iter().copied()),
+        );
         if let Some(old) = self.variable {
             retype_addresses(old, new);
             new.set_alignment(old.get_alignment());

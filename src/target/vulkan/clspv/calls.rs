@@ -2,14 +2,15 @@
 
 use inkwell::builder::Builder;
 use inkwell::module::Module;
-use inkwell::values::{BasicValueEnum, FunctionValue, InstructionValue, IntValue};
+use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::metadata::{self, MASK_SLOT};
 use crate::analysis::origin::{self, Origin, Step};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
-use crate::opencl::{ImageType, SAMPLER_INITIALIZER, Sampler, function_name};
+use crate::opencl::{ImageType, SAMPLER_INITIALIZER, Sampler, function_name, mangle};
 use crate::target::vulkan::rescale::Spelling;
+use crate::transform::emit::Emit;
 use crate::transform::literal::make_sampler;
 
 pub const GET_MASK: &str = "clspv.get_normalized_sampler_mask";
@@ -34,8 +35,7 @@ fn call_of<'ctx>(name: &str, value: Value<'ctx>) -> Option<InstructionValue<'ctx
 
 impl<'ctx> Calls<'_, 'ctx> {
     /// Gives a read another coordinate. One that took integers becomes its float overload.
-    pub fn set_coordinate(&self, read: InstructionValue<'ctx>, coordinate: BasicValueEnum<'ctx>) {
-        let coordinate = Value::of(coordinate);
+    pub fn set_coordinate(&self, read: InstructionValue<'ctx>, coordinate: Value<'ctx>) {
         if coordinate.ty() == read.operand(2).ty() {
             return read.replace_operand(2, coordinate);
         }
@@ -110,66 +110,50 @@ impl<'ctx> Calls<'_, 'ctx> {
         result: Type<'ctx>,
         arguments: &[Value<'ctx>],
     ) -> FunctionValue<'ctx> {
-        let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
         let fits = |name: &String| match self.module.get_function(name) {
-            Some(function) => {
-                let parameters = function.parameters().into_iter().map(Value::ty);
-                !function.is_defined()
-                    && function.return_type() == result
-                    && parameters.eq(types.iter().copied())
-            }
+            Some(function) => !function.is_defined() && function.fits(result, arguments),
             None => self.module.get_global(name).is_none(),
         };
         let numbered = (1..).map(|number| format!("{}.{number}", names[names.len() - 1]));
         let name =
             names.iter().cloned().chain(numbered).find(fits).expect("numbers do not run out");
-        self.module.declare(&name, result, &types)
+        self.module.declare_for(&name, result, arguments)
     }
 
     fn call(
         &self,
-        builder: &Builder<'ctx>,
+        emit: &Emit<'ctx>,
         names: &[String],
         result: Type<'ctx>,
         argument: Value<'ctx>,
-    ) -> BasicValueEnum<'ctx> {
-        let call = builder.call(self.declare(names, result, &[argument]), &[argument]);
-        call.as_basic().expect("the result is a number or a vector")
+    ) -> Value<'ctx> {
+        emit.call(self.declare(names, result, &[argument]), &[argument])
     }
 }
 
 impl<'ctx> Spelling<'ctx> for Calls<'_, 'ctx> {
-    fn size(
-        &self,
-        builder: &Builder<'ctx>,
-        image: Value<'ctx>,
-        shape: ImageType,
-    ) -> BasicValueEnum<'ctx> {
-        let int = self.module.get_context().i32_type();
-        let (query, result) = match shape.dimensions().next_power_of_two() {
-            1 => ("get_image_width", Type::of(int)),
-            lanes => ("get_image_dim", Type::of(int.vec_type(lanes))),
-        };
+    fn size(&self, emit: &Emit<'ctx>, image: Value<'ctx>, shape: ImageType) -> Value<'ctx> {
+        let lanes = shape.dimensions().next_power_of_two();
+        let query = if lanes == 1 { "get_image_width" } else { "get_image_dim" };
         // As in SPIR 1.2: `ocl_image2darray`, with no access qualifier.
         let shape = format!("ocl_{}", shape.name().trim_end_matches("_t").replace('_', ""));
-        let name = format!("_Z{}{query}{}{shape}", query.len(), shape.len());
-        self.call(builder, &[name], result, image)
+        let name = mangle(query, &format!("{}{shape}", shape.len()));
+        self.call(emit, &[name], emit.int_type(32).with_lanes(lanes), image)
     }
 
-    fn floor(&self, builder: &Builder<'ctx>, value: BasicValueEnum<'ctx>) -> BasicValueEnum<'ctx> {
-        let value = Value::of(value);
+    fn floor(&self, emit: &Emit<'ctx>, value: Value<'ctx>) -> Value<'ctx> {
         let names: &[_] = match value.ty().lanes().1 {
             1 => &["_Z5floorf".to_owned()],
             2 => &["_Z5floorDv2_f".to_owned()],
             _ => &["floor".to_owned(), "_Z5floorDv4_f".to_owned()],
         };
-        self.call(builder, names, value.ty(), value)
+        self.call(emit, names, value.ty(), value)
     }
 
-    fn mask(&self, builder: &Builder<'ctx>, slot: usize) -> IntValue<'ctx> {
-        let mask = builder.call(self.module.declare(GET_MASK, self.int(0).ty(), &[]), &[]);
+    fn mask(&self, emit: &Emit<'ctx>, slot: usize) -> Value<'ctx> {
+        let mask = emit.call(self.module.declare(GET_MASK, self.int(0).ty(), &[]), &[]);
         metadata::tag(mask.as_instruction().expect("it is a call"), MASK_SLOT, slot);
-        mask.as_int().expect("its declaration was checked")
+        mask
     }
 
     fn splats_conditions(&self) -> bool {

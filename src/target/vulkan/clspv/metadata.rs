@@ -1,6 +1,5 @@
 //! The metadata in which clspv keeps the slots.
 
-use inkwell::context::ContextRef;
 use inkwell::values::InstructionValue;
 
 use crate::analysis::access::Operation;
@@ -17,13 +16,9 @@ const MASK_LIST: &str = "push_constants_sampler_mask";
 pub const GETTER_SLOT: &str = "image_getter_push_constant_offset";
 pub const MASK_SLOT: &str = "sampler_mask_push_constant_offset";
 
-pub fn numbers<'ctx>(context: ContextRef<'ctx>, numbers: &[u32]) -> Metadata<'ctx> {
-    Metadata::node(context, numbers.iter().map(|&number| Metadata::int(context, number)))
-}
-
 pub fn tag(call: InstructionValue, name: &str, slot: usize) {
     let context = call.function().get_type().get_context();
-    call.set_tag(name, Some(numbers(context, &[slot as u32])));
+    call.set_tag(name, Some(Metadata::numbers(context, [slot as u32])));
 }
 
 /// Lists the slots on the kernel, highest first.
@@ -39,7 +34,9 @@ pub fn record(kernel: &Kernel, slots: &Slots) {
     }
     let context = kernel.function.get_type().get_context();
     for (name, list) in [(CHANNEL_LIST, channels), (MASK_LIST, masks)] {
-        kernel.function.set_attachment(name, (!list.is_empty()).then(|| numbers(context, &list)));
+        kernel
+            .function
+            .set_attachment(name, (!list.is_empty()).then(|| Metadata::numbers(context, list)));
     }
 }
 

@@ -23,6 +23,7 @@ use inkwell::values::InstructionValue;
 
 use self::block::Block;
 use self::calls::Calls;
+use super::layout::MAX_PUSH_CONSTANT_BYTES;
 use super::rescale::{self, Settings};
 use super::slots::{self, SLOT_SIZE, Slots, may_need_slot, may_use_slot};
 use crate::analysis::access::{self, Operation, SamplerRef};
@@ -36,9 +37,6 @@ pub const PARAMETERS: &[&str] = &[NO_SPLAT, "max-pushconstant-size=N"];
 const NO_SPLAT: &str = "no-splat";
 const LIMIT: &str = "max-pushconstant-size=";
 
-/// The bytes of push constants that every Vulkan device has.
-const DEFAULT_LIMIT: u64 = 128;
-
 /// Marks, while the pass runs, the 3D reads whose sampler was not plainly a literal. clspv has
 /// normalized the plain ones already, but not a literal that only resolving brings to light.
 const WAS_DYNAMIC: &str = "ocl.dynamic_sampler";
@@ -48,7 +46,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     let block = Block::find(module)?;
     let calls = Calls { module, splat: !session.parameters.iter().any(|word| word == NO_SPLAT) };
     let limit = session.parameters.iter().rev().find_map(|w| w.strip_prefix(LIMIT)?.parse().ok());
-    let limit = limit.unwrap_or(DEFAULT_LIMIT);
+    let limit = limit.unwrap_or(MAX_PUSH_CONSTANT_BYTES.into());
 
     let mark = Metadata::node(module.get_context(), []);
     for read in reads_3d(module).filter(|read| !calls::is_literal(read.operand(1))) {
@@ -119,6 +117,6 @@ fn lower<'ctx>(operation: &Operation<'ctx>, slots: &Slots, calls: &Calls<'_, 'ct
         }
         (None, _) => return Ok(()),
     };
-    calls.set_coordinate(call, rescale::coordinate(operation, settings, calls)?);
+    calls.set_coordinate(call, rescale::coordinate(operation, settings, calls));
     Ok(())
 }

@@ -14,20 +14,20 @@
 mod access;
 mod objects;
 mod pointers;
+mod words;
 
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 
 use self::objects::Arrays;
 use self::pointers::Pointers;
-use super::{BACKEND, dialect};
+use super::dialect;
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, ModuleExt, expand_constant_expressions};
 use crate::session::Session;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
-    BACKEND.check_architecture(module)?;
     let mut reflection = dialect::reflection(module)?;
     let mut arrays = Arrays::new(module);
     let limits = session
@@ -49,7 +49,7 @@ fn lower<'ctx>(
 ) -> Result<Option<u32>> {
     let data = module.target_data();
     function.remove_unreachable_blocks();
-    function.instructions().into_iter().try_for_each(|old| access::move_as_integer(old, &data))?;
+    function.instructions().into_iter().for_each(|old| access::move_as_integer(old, &data));
     expand_constant_expressions(function);
 
     let code = function.instructions();
@@ -57,8 +57,7 @@ fn lower<'ctx>(
     code.into_iter().try_for_each(|old| access::check(kernel, &pointers, old))?;
     pointers.compute(function);
     // From the end, because splitting a block moves all that follows.
-    let mut code = function.instructions().into_iter().rev();
-    code.try_for_each(|old| access::lower(old, &pointers, &data))?;
+    function.instructions().into_iter().rev().for_each(|old| access::lower(old, &pointers, &data));
     let limit = pointers.size_limit();
     pointers.erase();
     Ok(limit)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::{GlobalValue, InstructionValue};
 
-use crate::llvm::{MemoryExt, ModuleExt, Value, VariableExt, initial_word};
+use crate::llvm::{MemoryExt, ModuleExt, Type, Value, VariableExt};
 use crate::target::vulkan::dialect::{self, address, space};
 use crate::transform::emit::Emit;
 
@@ -47,8 +47,8 @@ impl<'a, 'ctx> Arrays<'a, 'ctx> {
         let count = word_count(bytes, MAX_VARIABLE_BYTES, "a private variable")?;
         let (emit, name) = (Emit::before(slot), Value::of(slot).name());
         Value::of(slot).set_name("");
-        let words = emit.builder.build_alloca(emit.context.i32_type().array_type(count), &name);
-        Ok(Object { words: Value::of(words.expect("it is positioned")), kind: Kind::Private })
+        let words = emit.stack_slot(Type::of(emit.context.i32_type().array_type(count)), 4);
+        Ok(Object { words: words.named(&name), kind: Kind::Private })
     }
 
     pub fn for_variable(&mut self, variable: GlobalValue<'ctx>) -> Result<Object<'ctx>, Refusal> {
@@ -70,7 +70,7 @@ impl<'a, 'ctx> Arrays<'a, 'ctx> {
         } else if old.is_constant() {
             let count = word_count(bytes, MAX_TABLE_BYTES, &format!("the table '{name}'"))?;
             let word =
-                |index| Some(int.const_int(initial_word(old, 4 * u64::from(index))?.into(), false));
+                |index| Some(int.const_int(old.initial_word(4 * u64::from(index))?.into(), false));
             let words: Vec<_> = (0..count).map(word).collect::<Option<_>>().ok_or_else(|| {
                 (format!("the table '{name}' holds an address"), "store indices in its place")
             })?;

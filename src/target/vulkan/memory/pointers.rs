@@ -8,14 +8,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use inkwell::IntPredicate::{EQ, NE, SGE, SGT, SLE, SLT, UGE, UGT, ULE, ULT};
 use inkwell::values::InstructionOpcode::*;
-use inkwell::values::{BasicValue, FunctionValue, InstructionValue};
+use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::objects::{Arrays, Object, Refusal};
 use crate::analysis::flow::reverse_post_order;
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
 use crate::llvm::{InstructionExt, MemoryExt, Value};
-use crate::transform::emit::{self, Emit, basic};
+use crate::transform::emit::{self, Emit};
 
 /// How far outside its object a pointer may be and still come back from an integer.
 const SLACK: u32 = 1 << 16;
@@ -146,17 +146,16 @@ impl<'ctx> Pointers<'ctx> {
 
     /// Null and undefined pointers are not listed.
     pub fn address_of(&self, pointer: Value<'ctx>) -> Address<'ctx> {
-        let zero = Value::of(pointer.ty().context().i32_type().const_zero());
+        let zero = Value::word(pointer.ty().context(), 0);
         self.addresses.get(&pointer).copied().unwrap_or(Address { tag: zero, offset: zero })
     }
 
     /// Computes each pointer's address beside it, and replaces the comparisons of pointers and
     /// their conversions to integers.
     pub fn compute(&mut self, function: FunctionValue<'ctx>) {
-        let int = function.get_type().get_context().i32_type();
+        let context = function.get_type().get_context();
         for (index, &(root, _)) in self.objects.iter().enumerate() {
-            let [tag, offset] =
-                [self.tag(index), 0].map(|n| Value::of(int.const_int(n.into(), false)));
+            let [tag, offset] = [self.tag(index), 0].map(|n| Value::word(context, n));
             self.addresses.insert(root, Address { tag, offset });
         }
         let blocks = reverse_post_order(function).into_iter();
@@ -169,11 +168,10 @@ impl<'ctx> Pointers<'ctx> {
                 }
                 _ if !is_pointer(user.value()) => continue,
                 Phi => {
-                    let new =
-                        || Emit::before(user).builder.build_phi(int, "").expect("it is positioned");
-                    let (tag, offset) = (new(), new());
+                    let emit = Emit::before(user);
+                    let [tag, offset] = [(); 2].map(|()| emit.phi(emit.int_type(32)));
                     phis.push((user, tag, offset));
-                    Address { tag: Value::of(tag), offset: Value::of(offset) }
+                    Address { tag, offset }
                 }
                 GetElementPtr | Select | IntToPtr => self.derive(user),
                 AddrSpaceCast | BitCast | Freeze => self.address_of(user.operand(0)),
@@ -184,8 +182,8 @@ impl<'ctx> Pointers<'ctx> {
         for (old, tag, offset) in phis {
             for (pointer, block) in old.incoming() {
                 let address = self.address_of(pointer);
-                tag.add_incoming(&[(&basic(address.tag) as &dyn BasicValue, block)]);
-                offset.add_incoming(&[(&basic(address.offset) as &dyn BasicValue, block)]);
+                emit::add_input(tag, address.tag, block);
+                emit::add_input(offset, address.offset, block);
             }
         }
     }

@@ -4,9 +4,10 @@
 use inkwell::targets::TargetData;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::InstructionOpcode::*;
+use inkwell::values::InstructionValue;
 
-use crate::llvm::{Type, Value};
-use crate::transform::emit::{Emit, part_types};
+use super::emit::{self, Emit, part_types};
+use crate::llvm::{InstructionExt, Type, Value};
 
 /// `width` bits, `start` bits into a value. `word` is an `i32` that holds them and zeros.
 #[derive(Clone, Copy)]
@@ -27,6 +28,14 @@ pub fn is_numeric(ty: Type) -> bool {
         [only] if only == ty => ty.scalar_bits().is_some(),
         ref parts => parts.iter().copied().all(is_numeric),
     }
+}
+
+/// Replaces a `bitcast` of numbers by shifts of their fields.
+pub fn expand_bitcast(cast: InstructionValue, data: &TargetData) {
+    emit::replace(cast, |emit| {
+        let fields = Fields { emit, data };
+        fields.assemble(&fields.split(cast.operand(0), 0), cast.value().ty(), 0)
+    });
 }
 
 impl<'ctx> Fields<'_, 'ctx> {

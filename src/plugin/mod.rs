@@ -1,13 +1,16 @@
 //! `libocl_opt.so`: the passes for `opt -load-pass-plugin`, and whole targets for
 //! `clang -fpass-plugin`. `docs/plugin.md` has the user's side.
 
+mod flags;
+mod report;
+
 use std::cell::Cell;
 use std::ffi::CStr;
-use std::num::NonZeroUsize;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use self::flags::{FLAGS, OPTIONS, is_in_opt};
+use self::report::reporting;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 use ocl_reflection::Reflection;
@@ -15,7 +18,7 @@ use ocl_reflection::Reflection;
 use crate::analysis::kernel;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::ModuleExt;
-use crate::llvm::plugin::{Flag, Plugin, PluginInfo, Report};
+use crate::llvm::plugin::{Plugin, PluginInfo, Report};
 use crate::options::{Level, Options};
 use crate::passes::{self, BACKENDS};
 use crate::session::Session;
@@ -34,35 +37,6 @@ extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
 /// The pass that stands for `--target`.
 const LOWER: &CStr = c"ocl-lower";
 const LEVELS: [Level; 4] = [Level::O0, Level::O1, Level::O2, Level::O3];
-
-struct Flags {
-    reflect: Flag,
-    kernels: Flag,
-    libclc: Flag,
-    texture_base: Flag,
-}
-
-static FLAGS: LazyLock<Flags> = LazyLock::new(|| Flags {
-    reflect: Flag::add(c"ocl-reflect", c"file", c"Write JSON that tells a host what to bind"),
-    kernels: Flag::add(c"ocl-kernel", c"name", c"Keep only this kernel; repeatable"),
-    libclc: Flag::add(c"ocl-libclc", c"dir", c"The folder that holds libclc's bitcode"),
-    texture_base: Flag::add(c"ocl-r600-texture-base", c"slot", c"The first read-only image's slot"),
-});
-
-/// What the host's command line asks for.
-static OPTIONS: LazyLock<Result<Options>> = LazyLock::new(|| {
-    // The host's timers and its printing of IR are not made for threads.
-    let mut options = Options { jobs: Some(NonZeroUsize::MIN), ..Options::default() };
-    options.kernels.extend(FLAGS.kernels.values().map(|name| name.to_string_lossy().into_owned()));
-    let libclc = FLAGS.libclc.values().last().or_else(|| std::env::var_os("OCL_OPT_LIBCLC"));
-    options.libclc = libclc.map_or(options.libclc, Into::into);
-    if let Some(slot) = FLAGS.texture_base.values().last() {
-        options.r600_texture_base = (slot.to_str().and_then(|slot| slot.parse().ok()))
-            .filter(|&slot| slot <= 160)
-            .ok_or_else(|| Diagnostic::usage("-ocl-r600-texture-base takes a slot up to 160"))?;
-    }
-    Ok(options)
-});
 
 /// What clang's pipeline did to the module that its back end gets next.
 #[derive(Clone, Copy)]
@@ -164,10 +138,6 @@ impl Passes {
     }
 }
 
-fn is_in_opt() -> bool {
-    Flag::exists(c"passes")
-}
-
 /// The target and the level of `ocl-lower<TARGET;LEVEL>`. Either may be left out.
 fn parse_lower(text: &str) -> Option<(Option<Target>, Option<Level>)> {
     let (name, words) = passes::split(text)?;
@@ -209,41 +179,4 @@ fn reflect(reflection: Option<Reflection>) -> Result<()> {
     std::fs::write(&path, reflection.to_json()).map_err(|cause| {
         Diagnostic::new(format!("cannot write {}: {cause}", Path::new(&path).display())).into()
     })
-}
-
-/// Does `work`, and gives the host its errors. A panic must not reach C++, so it is one too.
-fn reporting<T>(module: &Module, work: impl FnOnce() -> Result<T>) -> Option<T> {
-    let outcome = catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Diagnostic::bug("the plugin panicked").into()));
-    let report = if is_in_opt() { report_together } else { report_each };
-    outcome.map_err(|error| report(module, &error.diagnostics)).ok()
-}
-
-/// Clang quotes the source at the position, or else at the declaration of the kernel.
-fn report_each(module: &Module, diagnostics: &[Diagnostic]) {
-    for diagnostic in diagnostics {
-        let position = diagnostic.position.as_ref().map(|at| (&*at.file, at.line, at.column));
-        let error = match (diagnostic.kernel.as_deref(), position) {
-            (None, None) => Report::Error,
-            (kernel, _) => Report::ErrorIn(kernel.unwrap_or_default(), position),
-        };
-        error.send(module, &diagnostic.to_string());
-        details(diagnostic).for_each(|detail| Report::Note.send(module, detail));
-    }
-}
-
-/// `opt` exits at the first error, so that one has to say everything.
-fn report_together(module: &Module, diagnostics: &[Diagnostic]) {
-    let describe = |diagnostic: &Diagnostic| {
-        let at = diagnostic.position.as_ref();
-        let at = at.map(|at| format!("{}:{}:{}: ", at.file, at.line, at.column.max(1)));
-        let notes: String = details(diagnostic).map(|note| format!("\nnote: {note}")).collect();
-        format!("{}{diagnostic}{notes}", at.unwrap_or_default())
-    };
-    Report::Error
-        .send(module, &diagnostics.iter().map(describe).collect::<Vec<_>>().join("\nerror: "));
-}
-
-fn details(diagnostic: &Diagnostic) -> impl Iterator<Item = &String> {
-    diagnostic.note.iter().chain(&diagnostic.help)
 }

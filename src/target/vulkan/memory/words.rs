@@ -1,0 +1,139 @@
+//! Turns a load, a store or an atomic on one object into accesses of whole words.
+//!
+//! Part of a word is stored with two atomics, one that clears bits and one that sets them, since
+//! another work-item may be storing the rest. That needs none of Vulkan's optional features.
+
+use inkwell::targets::TargetData;
+use inkwell::values::InstructionOpcode::*;
+use inkwell::values::InstructionValue;
+use inkwell::{AtomicOrdering, AtomicRMWBinOp};
+
+use super::objects::{Kind, Object};
+use crate::llvm::{BuilderExt, InstructionExt, MemoryExt, Value};
+use crate::transform::emit::Emit;
+use crate::transform::fields::{Field, Fields};
+
+/// One access of one object.
+pub struct Words<'a, 'ctx> {
+    pub emit: Emit<'ctx>,
+    pub data: &'a TargetData,
+    pub access: InstructionValue<'ctx>,
+    pub object: Object<'ctx>,
+    pub offset: Value<'ctx>,
+}
+
+/// Bytes of an access that lie within one word.
+struct Piece<'ctx> {
+    /// In bits, from the start of the access.
+    start: u64,
+    width: u32,
+    word: Value<'ctx>,
+    /// In bits, from the start of the word.
+    shift: Value<'ctx>,
+}
+
+impl<'ctx> Words<'_, 'ctx> {
+    /// Returns the result, unless it is a store.
+    pub fn access(&self) -> Option<Value<'ctx>> {
+        let (emit, fields) = (&self.emit, Fields { emit: &self.emit, data: self.data });
+        match self.access.get_opcode() {
+            Load => {
+                let read = Vec::from_iter(self.pieces().iter().map(|piece| self.read(piece)));
+                Some(fields.assemble(&read, self.access.value().ty(), 0))
+            }
+            Store => {
+                let stored = fields.split(self.access.operand(0), 0);
+                for piece in self.pieces() {
+                    self.write(&piece, fields.word(&stored, piece.start, piece.width));
+                }
+                None
+            }
+            _ => {
+                let word = self.word(emit.op_by(LShr, self.offset, 2));
+                let copy = emit.builder.copy(self.access);
+                copy.replace_operand(0, word);
+                Some(copy.value())
+            }
+        }
+    }
+
+    fn pieces(&self) -> Vec<Piece<'ctx>> {
+        let emit = &self.emit;
+        let size =
+            self.data.get_store_size(&self.access.moved_type().as_basic().expect("it was checked"));
+        let alignment = u64::from(self.access.get_alignment().unwrap_or(1)).min(4);
+        let first = emit.op_by(LShr, self.offset, 2);
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        while done < size {
+            let (index, shift) = if alignment == 4 {
+                (emit.op_by(Add, first, done / 4), emit.word(0))
+            } else {
+                let at = emit.op_by(Add, self.offset, done);
+                (emit.op_by(LShr, at, 2), emit.op_by(Shl, emit.op_by(And, at, 3), 3))
+            };
+            let bytes = alignment.min(size - done);
+            pieces.push(Piece {
+                start: 8 * done,
+                width: 8 * bytes as u32,
+                word: self.word(index),
+                shift,
+            });
+            done += bytes;
+        }
+        pieces
+    }
+
+    fn word(&self, index: Value<'ctx>) -> Value<'ctx> {
+        self.emit.builder.element(self.emit.int_type(32), self.object.words, index)
+    }
+
+    fn read(&self, piece: &Piece<'ctx>) -> Field<'ctx> {
+        let (emit, &Piece { start, width, .. }) = (&self.emit, piece);
+        let word = match (self.load(piece.word), width) {
+            (word, 32) => word,
+            (word, _) => emit.op_by(And, emit.op(LShr, word, piece.shift), (1 << width) - 1),
+        };
+        Field { start, width, word }
+    }
+
+    fn write(&self, piece: &Piece<'ctx>, bits: Value<'ctx>) {
+        let emit = &self.emit;
+        if piece.width == 32 {
+            return self.store(piece.word, bits);
+        }
+        let mask = emit.op(Shl, emit.word((1 << piece.width) - 1), piece.shift);
+        let ones = emit.op(And, emit.op(Shl, bits, piece.shift), mask);
+        let others = emit.op_by(Xor, mask, u64::MAX);
+        if self.object.kind == Kind::Private {
+            let kept = emit.op(And, self.load(piece.word), others);
+            return self.store(piece.word, emit.op(Or, kept, ones));
+        }
+        // Bits that stay set are never cleared, so two work-items may store the same value.
+        let kept = emit.op(Or, others, ones);
+        emit.atomic(AtomicRMWBinOp::And, piece.word, kept, AtomicOrdering::Monotonic);
+        emit.atomic(AtomicRMWBinOp::Or, piece.word, ones, AtomicOrdering::Monotonic);
+    }
+
+    fn load(&self, word: Value<'ctx>) -> Value<'ctx> {
+        let load = self.emit.load(self.emit.int_type(32), word, 4);
+        self.order(load);
+        load
+    }
+
+    fn store(&self, word: Value<'ctx>, bits: Value<'ctx>) {
+        self.order(self.emit.store(bits, word, 4));
+    }
+
+    /// Kernels use `volatile` to see what other work-items write, which takes an atomic here.
+    fn order(&self, new: Value<'ctx>) {
+        let ordering = match self.access.ordering() {
+            _ if self.object.kind != Kind::Shared => return,
+            AtomicOrdering::NotAtomic if self.access.get_volatile() == Ok(true) => {
+                AtomicOrdering::Monotonic
+            }
+            ordering => ordering,
+        };
+        let new = new.as_instruction().expect("an access is never folded");
+        new.set_atomic_ordering(ordering).expect("the same kind of access had it");
+    }
+}
