@@ -53,6 +53,7 @@ pub const PASSES: &[Pass] = &[
     pass(R600, "r600-split-vectors", r600::vectors::run, "split accesses of other than one or four words"),
     pass(R600, "r600-lower-atomics", r600::atomics::run, "respell increments, decrements and fences"),
     pass(R600, "r600-anchor-tables", r600::tables::run, "tie each read of a constant table to the table"),
+    pass(R600, "r600-protect-phis", r600::phis::run, "keep the structurizer from giving a phi the wrong input"),
     pass(R600, "r600-verify", r600::verify::run, "refuse what the back end cannot compile"),
     pass(ANY, "nvptx-image-optimizer", nvptx::istypep::run, "fold llvm.nvvm.istypep.* and remove the dead code"),
     pass(NVCL, "nvptx-reduce-debug-info", nvptx::reduce_debug_info, "keep only source positions"),

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use inkwell::basic_block::BasicBlock;
-use inkwell::values::{FunctionValue, InstructionValue};
+use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
 
-use crate::llvm::InstructionExt;
+use crate::llvm::{InstructionExt, Value};
 
 pub fn terminator(block: BasicBlock) -> InstructionValue {
     block.get_terminator().expect("the module is valid")
@@ -28,4 +28,19 @@ pub fn reverse_post_order(function: FunctionValue) -> Vec<BasicBlock> {
     }
     order.reverse();
     order
+}
+
+/// Whether a value is an instruction that LLVM's cost model may take to be free.
+///
+/// LLVM 22's `structurizecfg` hoists such an input of a phi out of an `else` block. If that block
+/// has a second way in, as after `a && b`, the phi then gives the other side's value.
+pub fn may_be_hoisted(value: Value) -> bool {
+    use InstructionOpcode::*;
+    value.as_instruction().is_some_and(|input| {
+        let opcode = input.get_opcode();
+        matches!(
+            opcode,
+            Trunc | ZExt | SExt | BitCast | PtrToInt | IntToPtr | AddrSpaceCast | Freeze
+        ) || matches!(opcode, GetElementPtr | ExtractElement | ExtractValue)
+    })
 }

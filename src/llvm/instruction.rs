@@ -49,6 +49,8 @@ pub trait InstructionExt<'ctx>: Copy {
     fn set_atomic_operation(self, operation: AtomicRMWBinOp);
     /// Inlines a call even past `noinline`, and returns the calls that came with the body.
     fn inline(self) -> Result<Vec<Self>, String>;
+    /// Splits the block, so that the instruction is the first of a new one.
+    fn start_block(self);
     /// Puts an empty `if` and `else` before the instruction, and returns their terminators.
     fn branch_before(self, condition: Value<'ctx>) -> [Self; 2];
 }
@@ -189,6 +191,12 @@ impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
             return Err(unsafe { CStr::from_ptr(failure) }.to_string_lossy().into());
         }
         Ok(calls.into_iter().filter_map(Value::as_instruction).collect())
+    }
+
+    fn start_block(self) {
+        assert_ne!(self.get_opcode(), InstructionOpcode::Phi);
+        // SAFETY: this is an instruction, and no phi.
+        unsafe { ffi::OclSplitBlock(self.as_value_ref()) }
     }
 
     fn branch_before(self, condition: Value<'ctx>) -> [Self; 2] {

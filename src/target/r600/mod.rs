@@ -5,6 +5,7 @@ pub mod image_args;
 pub mod image_ops;
 mod layout;
 mod limits;
+pub mod phis;
 mod resources;
 pub mod tables;
 pub mod value_args;
@@ -18,8 +19,9 @@ use super::Backend;
 use crate::Target;
 use crate::analysis::kernel::AMDGPU_KERNEL;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{FunctionExt, ModuleExt};
+use crate::llvm::{FunctionExt, ModuleExt, Type, Value};
 use crate::session::Session;
+use crate::transform::emit::Emit;
 use crate::transform::{self, link};
 
 pub const BACKEND: Backend = Backend {
@@ -75,6 +77,7 @@ fn pipeline() -> String {
         "function(scalarizer,instsimplify,dce)",
         "r600-lower-atomics",
         "r600-anchor-tables",
+        "r600-protect-phis",
         "globaldce",
         "r600-verify",
     ]
@@ -87,6 +90,13 @@ fn target_data(module: &Module) -> TargetData {
         true => BACKEND.machine(BACKEND.default_cpu).target_data(),
         false => module.target_data(),
     }
+}
+
+/// The same integer, through a call that costs no instruction and that no optimiser sees through.
+fn opaque<'ctx>(module: &Module<'ctx>, emit: &Emit<'ctx>, number: Value<'ctx>) -> Value<'ctx> {
+    let text = Type::of(emit.context.ptr_type((space::CONSTANT as u16).into()));
+    let annotation = module.intrinsic("llvm.annotation", &[number.ty(), text]);
+    emit.call(annotation, &[number, text.null(), text.null(), emit.word(0)])
 }
 
 /// `r600-resolve-generic`: R600 has no generic address space, so each pointer must get its own.

@@ -15,10 +15,10 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::{Load, PtrToInt, Sub};
 use inkwell::values::InstructionValue;
 
-use super::space;
+use super::{opaque, space};
 use crate::analysis::kernel::{Kernel, Kind};
 use crate::diagnostic::{Error, Result};
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt, Value};
 use crate::session::Session;
 use crate::transform::emit::Emit;
 
@@ -94,9 +94,6 @@ fn anchor<'ctx>(
     let int = emit.int_type(32);
     let [address, start] =
         [read.operand(operand), table].map(|pointer| emit.cast(PtrToInt, pointer, int));
-    let (annotation, no_text) =
-        (module.intrinsic("llvm.annotation", &[int, table.ty()]), table.ty().null());
-    let offset =
-        emit.call(annotation, &[emit.op(Sub, address, start), no_text, no_text, int.null()]);
+    let offset = opaque(module, &emit, emit.op(Sub, address, start));
     read.replace_operand(operand, emit.offset(table, offset));
 }

@@ -9,7 +9,7 @@ use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode::*};
 
-use crate::analysis::flow::{reverse_post_order, terminator};
+use crate::analysis::flow::{may_be_hoisted, reverse_post_order, terminator};
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt};
@@ -34,9 +34,22 @@ fn structurize(kernel: &Kernel, function: FunctionValue) -> Result<()> {
     }
     check_that_loops_end(kernel, function)?;
     if function.count_basic_blocks() > 1 {
-        function.simplify("mergereturn,fix-irreducible,unify-loop-exits,structurizecfg");
+        function.simplify("mergereturn,fix-irreducible,unify-loop-exits");
+        keep_phi_inputs_in_place(function);
+        function.simplify("structurizecfg");
     }
     Ok(())
+}
+
+/// An input is [hoisted](may_be_hoisted) only from the block right before its phi.
+fn keep_phi_inputs_in_place(function: FunctionValue) {
+    for phi in function.instructions() {
+        for (input, block) in phi.incoming() {
+            if may_be_hoisted(input) && input.as_instruction().is_some_and(|i| i.block() == block) {
+                terminator(block).start_block();
+            }
+        }
+    }
 }
 
 fn check_that_loops_end(kernel: &Kernel, function: FunctionValue) -> Result<()> {

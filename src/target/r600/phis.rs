@@ -1,0 +1,61 @@
+//! `r600-protect-phis`: keeps the back end's structurizer from giving a phi the wrong input.
+//!
+//! It does so with inputs that it [hoists](may_be_hoisted), and llc's own passes move casts to
+//! just where they would be hoisted from. An annotation stays where it is, and costs no
+//! instruction. One on top of another cannot be hoisted.
+//!
+//! ```llvm
+//! %low = trunc i64 %x to i32                  %low = trunc i64 %x to i32
+//!                                       =>    %kept = @llvm.annotation(@llvm.annotation(%low))
+//! %r = phi i32 [ %low, %else ], ...           %r = phi i32 [ %kept, %else ], ...
+//! ```
+
+use inkwell::module::Module;
+use inkwell::values::InstructionOpcode::{BitCast, Phi};
+use inkwell::values::InstructionValue;
+
+use super::opaque;
+use crate::analysis::flow::may_be_hoisted;
+use crate::diagnostic::Result;
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Type, Value};
+use crate::session::Session;
+use crate::transform::emit::{self, Emit};
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    session.for_each_kernel(module, |kernel| {
+        // A phi that becomes an integer's is followed by a cast, which may go to another phi.
+        loop {
+            let mut phis = kernel.function.instructions();
+            phis.retain(|&phi| is_at_risk(phi));
+            if phis.is_empty() {
+                return Ok(());
+            }
+            phis.into_iter().for_each(|phi| protect(module, phi));
+        }
+    });
+    Ok(())
+}
+
+/// Vectors and structs have been taken apart by now.
+fn bits(ty: Type) -> Option<u32> {
+    ty.scalar_bits().or(ty.address_space().map(|_| 32))
+}
+
+fn is_at_risk(phi: InstructionValue) -> bool {
+    phi.get_opcode() == Phi
+        && bits(phi.value().ty()).is_some()
+        && phi.value().operands().any(may_be_hoisted)
+}
+
+fn protect<'ctx>(module: &Module<'ctx>, old: InstructionValue<'ctx>) {
+    let (emit, ty) = (Emit::after_phis(old), old.value().ty());
+    let int = emit.int_type(bits(ty).expect("it was checked"));
+    let cast = |emit: &Emit<'ctx>, value: Value<'ctx>, ty| {
+        emit.builder.cast_handle(value, ty).unwrap_or_else(|| emit.cast(BitCast, value, ty))
+    };
+    let new = emit::convert_phi(old, int, |emit, input| match cast(emit, input, int) {
+        number if may_be_hoisted(number) => opaque(module, emit, opaque(module, emit, number)),
+        number => number,
+    });
+    old.replace_with(cast(&emit, new, ty));
+}
