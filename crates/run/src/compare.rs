@@ -17,7 +17,8 @@ impl Tolerance {
     /// Bit for bit.
     pub const EXACT: Self = Self { absolute: 0.0, relative: 0.0 };
 
-    fn accepts(self, actual: f64, expected: f64) -> bool {
+    /// Whether a number passes. Any NaN equals any other.
+    pub fn accepts(self, actual: f64, expected: f64) -> bool {
         if actual.to_bits() == expected.to_bits() || (actual.is_nan() && expected.is_nan()) {
             return true;
         }

@@ -17,7 +17,8 @@ pub struct Job<'a> {
     /// Arguments by index, and where each is saved.
     outputs: Vec<(usize, PathBuf)>,
     /// Arguments by index, and what each must become.
-    expected: Vec<(usize, Data, Tolerance)>,
+    expected: Vec<(usize, Data)>,
+    tolerance: Tolerance,
 }
 
 impl<'a> Job<'a> {
@@ -60,20 +61,17 @@ impl<'a> Job<'a> {
         for &(index, text) in &references {
             let argument = &kernel.arguments[index];
             let data = reference(argument, &arguments[index], text).map_err(about(argument))?;
-            let (absolute, relative) = (options.tolerance, options.relative_tolerance);
-            let inexact =
-                image_of(&data).is_some() || Element::of(argument).is_some_and(Element::is_float);
-            let tolerance =
-                if inexact { Tolerance { absolute, relative } } else { Tolerance::EXACT };
-            expected.push((index, data, tolerance));
+            expected.push((index, data));
         }
+        let tolerance =
+            Tolerance { absolute: options.tolerance, relative: options.relative_tolerance };
 
         let global = options.global.clone().map(|size| size.0);
         let global = global.or_else(|| default_global(kernel, &arguments));
         let global = global.ok_or("there is no output image to take a size from; add --global")?;
         let local = options.local.clone().map(|size| size.0);
         let launch = Launch { kernel: kernel.name.clone(), arguments, global, local };
-        Ok(Self { kernel, launch, outputs, expected })
+        Ok(Self { kernel, launch, outputs, expected, tolerance })
     }
 
     /// Saves the results, and then compares them, so that a wrong one can be looked at.
@@ -93,9 +91,11 @@ impl<'a> Job<'a> {
             }
         }
         write_files(&contents)?;
-        for (index, expected, tolerance) in &self.expected {
-            let name = &self.kernel.arguments[*index].name;
-            match differences(&self.launch.arguments[*index], expected, *tolerance) {
+        for (index, expected) in &self.expected {
+            let (argument, actual) =
+                (&self.kernel.arguments[*index], &self.launch.arguments[*index]);
+            let name = &argument.name;
+            match compare(argument, actual, expected, self.tolerance) {
                 Some(difference) => return Err(Error::Mismatch(name.clone(), difference)),
                 None => say(format!("`{name}` is as expected")),
             }
@@ -174,6 +174,23 @@ fn reference(argument: &Argument, actual: &Data, text: &str) -> Result<Data, Fai
         Data::Buffer(_) => values::parse(argument, text),
         Data::Image(actual) => Ok(Data::Image(ImageValue::parse(text)?.reference(actual)?)),
         _ => Err("only a buffer or an image can be compared".into()),
+    }
+}
+
+fn compare(
+    argument: &Argument,
+    actual: &Data,
+    expected: &Data,
+    tolerance: Tolerance,
+) -> Option<String> {
+    match (actual, expected, Element::of(argument)) {
+        (Data::Buffer(actual), Data::Buffer(expected), Some(element))
+            if actual.len() == expected.len() && actual.len().is_multiple_of(element.size()) =>
+        {
+            element.differences(actual, expected, tolerance)
+        }
+        (Data::Buffer(_), ..) => differences(actual, expected, Tolerance::EXACT),
+        _ => differences(actual, expected, tolerance),
     }
 }
 

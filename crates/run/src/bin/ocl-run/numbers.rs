@@ -2,6 +2,7 @@
 
 use half::f16;
 use ocl_reflection::Argument;
+use ocl_run::compare::Tolerance;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
@@ -40,7 +41,8 @@ impl Element {
     }
 
     fn named(name: &str) -> Option<Self> {
-        let name = name.trim_end_matches(['*', ' ']);
+        let name = name.trim_end_matches(['*', ' ']).trim_start_matches("atomic_");
+        let name = if name.starts_with("enum ") { "int" } else { name };
         let (scalar, lanes) = name.split_at(name.trim_end_matches(char::is_numeric).len());
         let &(scalar, class, bytes) = SCALARS.iter().find(|row| row.0 == scalar)?;
         let lanes = if lanes.is_empty() { 1 } else { lanes.parse().ok()? };
@@ -50,10 +52,6 @@ impl Element {
     /// Its `sizeof`: three lanes take the room of four.
     pub fn size(self) -> usize {
         self.bytes * self.lanes.next_power_of_two()
-    }
-
-    pub fn is_float(self) -> bool {
-        self.scalar == "float"
     }
 
     /// The bytes of the elements that these numbers make.
@@ -92,19 +90,50 @@ impl Element {
 
     /// The list that [`Self::parse`] would make these bytes from.
     pub fn show(self, bytes: &[u8]) -> String {
+        Vec::from_iter(self.scalars(bytes).map(|bits| self.text(bits))).join(",")
+    }
+
+    /// Says how many numbers differ and which is the first. Only floats have a tolerance.
+    pub fn differences(
+        self,
+        actual: &[u8],
+        expected: &[u8],
+        tolerance: Tolerance,
+    ) -> Option<String> {
+        let is_close =
+            |a, e| self.float(a).zip(self.float(e)).is_some_and(|(a, e)| tolerance.accepts(a, e));
+        let pairs = self.scalars(actual).zip(self.scalars(expected)).enumerate();
+        let mut wrong = pairs.filter(|&(_, (a, e))| a != e && !is_close(a, e));
+        let (at, (a, e)) = wrong.next()?;
+        let (count, total) = (1 + wrong.count(), self.scalars(actual).count());
+        let (a, e) = (self.text(a), self.text(e));
+        Some(format!(
+            "{count} of {total} numbers differ; the first, number {at}, is {a}, expected {e}"
+        ))
+    }
+
+    /// The bits of each number, without the padding of three lanes.
+    fn scalars(self, bytes: &[u8]) -> impl Iterator<Item = u64> {
         let elements = bytes.chunks_exact(self.size());
-        let scalars = elements.flat_map(|element| element.chunks(self.bytes).take(self.lanes));
-        let show = |scalar: &[u8]| {
-            let bits = scalar.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-            let spare = 64 - 8 * self.bytes;
-            match (self.class, self.bytes) {
-                (Class::Float, 2) => format!("{:?}", f16::from_bits(bits as u16).to_f32()),
-                (Class::Float, 4) => format!("{:?}", f32::from_bits(bits as u32)),
-                (Class::Float, _) => format!("{:?}", f64::from_bits(bits)),
-                (Class::Signed, _) => ((bits << spare) as i64 >> spare).to_string(),
-                (Class::Unsigned, _) => bits.to_string(),
-            }
-        };
-        scalars.map(show).collect::<Vec<_>>().join(",")
+        let scalars = elements.flat_map(move |element| element.chunks(self.bytes).take(self.lanes));
+        scalars.map(|scalar| scalar.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
+    }
+
+    fn float(self, bits: u64) -> Option<f64> {
+        (self.class == Class::Float).then(|| match self.bytes {
+            2 => f16::from_bits(bits as u16).to_f64(),
+            4 => f32::from_bits(bits as u32).into(),
+            _ => f64::from_bits(bits),
+        })
+    }
+
+    fn text(self, bits: u64) -> String {
+        let spare = 64 - 8 * self.bytes;
+        match self.float(bits) {
+            Some(double) if self.bytes == 8 => format!("{double:?}"),
+            Some(float) => format!("{:?}", float as f32),
+            None if self.class == Class::Signed => ((bits << spare) as i64 >> spare).to_string(),
+            None => bits.to_string(),
+        }
     }
 }

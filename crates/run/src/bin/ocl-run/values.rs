@@ -28,6 +28,9 @@ pub fn parse(argument: &Argument, text: &str) -> Result<Data, Failure> {
             Data::Value(bytes)
         }
         ArgumentKind::Buffer { .. } => Data::Buffer(match (file, text.strip_prefix("zeros:")) {
+            (Some(bytes), _) if bytes.is_empty() => {
+                return Err("the file is empty; for no buffer write `null`".into());
+            }
             (Some(bytes), _) => bytes,
             (_, Some(count)) => {
                 let count: usize = count.parse().map_err(|_| format!("`{count}` is no count"))?;
