@@ -82,7 +82,8 @@ KERNEL(half_storage) {
     global half *to = (global half *)out;
     vstore_half(x, 0, to), vstore_half_rtz(x, 1, to), vstore_half_rtp(x, 2, to);
     vstore_half_rtn(x, 3, to);
-    out += 2;
+    vstore_half_rtp(x * 0x1.0000001p0, 4, to), vstore_half_rtn(x * 0x1.0000001p0, 5, to);
+    out += 3;
   }
   EACH(PUT_FLOAT, float, 4, vloada_half4(1, (global half *)in));
 }
@@ -93,6 +94,9 @@ KERNEL(doubles) {
   PUT_DOUBLE(a + b), PUT_DOUBLE(a * b), PUT_DOUBLE(floor(a)), PUT_DOUBLE(round(a));
   PUT_DOUBLE(ceil(a)), PUT_DOUBLE(rint(a)), PUT_DOUBLE(trunc(a)), PUT_DOUBLE(fmin(a, b));
   PUT_FLOAT(a), PUT_LONG((long)a), PUT_DOUBLE(ldexp(a, in[3] % 99)), PUT(a < b);
+  PUT_DOUBLE(ldexp(a, (int)in[4])), PUT_DOUBLE(ldexp(a, INT_MAX - (int)(in[4] % 3)));
+  PUT_FLOAT(tgamma(-200.5f - in[5] % 99)), PUT_DOUBLE(tgamma(in[6] & 1 ? -0.0 : -400.5));
+  PUT(round(100 * tgamma(in[7] % 9 - 4.5f)));
   // Rounding to a float hides the last places, in which libraries may differ.
   PUT_FLOAT(sin(a)), PUT_FLOAT(log(fabs(a))), PUT_FLOAT(pow(fabs(b), 0.3)), PUT_FLOAT(sqrt(a * a));
 }
