@@ -24,6 +24,9 @@ const LIBRARIES: [(&str, &str, &str); 4] = [
     ("vulkan64.bc", "spirv64", "src/target/vulkan/builtins.cl"),
 ];
 
+const EXTENSIONS: &str = "+cl_khr_fp16,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,\
+    +__opencl_c_generic_address_space,+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device";
+
 fn main() {
     println!("cargo::rerun-if-env-changed={PREFIX_VARIABLE}");
     println!("cargo::rerun-if-changed=src/llvm/shim");
@@ -81,7 +84,7 @@ fn compile_library(programs: &Path, output: &str, triple: &str, source: &str) {
         .args(["-target", triple, "-cl-std=CL2.0", "-O2", "-Wall", "-Werror", "-c", "-emit-llvm"])
         // With clang's built-in declarations, defining one overload would hide all the others.
         .args(["-cl-no-stdinc", "-include", "opencl-c.h"])
-        .args(["-Xclang", "-cl-ext=+cl_khr_fp16", "-ffp-contract=off"])
+        .args(["-Xclang", &format!("-cl-ext={EXTENSIONS}"), "-ffp-contract=off"])
         .args(["-cl-fp32-correctly-rounded-divide-sqrt", source, "-o"])
         .arg(output)
         .status();

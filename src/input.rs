@@ -15,15 +15,27 @@ use crate::llvm::BuilderExt;
 use crate::llvm::{self, FunctionExt, InstructionExt, Value};
 use crate::options::{Level, Options};
 use crate::pipeline;
+use crate::target::Backend;
 use crate::transform::literal::make_sampler;
 
-/// What kernels expect of a device that has images. On GPUs clang enables none of it.
-const IMAGE_EXTENSIONS: [&str; 6] = [
-    "cl_khr_fp16",
+/// The extensions and features of every target. Clang's own lists lack images on GPUs, and for
+/// SPIR-V claim all that there is, so that kernels would choose code that cannot be compiled.
+const EXTENSIONS: [&str; 16] = [
+    "cl_clang_storage_class_specifiers",
     "cl_khr_3d_image_writes",
+    "cl_khr_byte_addressable_store",
     "cl_khr_depth_images",
-    "__opencl_c_images",
+    "cl_khr_fp16",
+    "cl_khr_global_int32_base_atomics",
+    "cl_khr_global_int32_extended_atomics",
+    "cl_khr_local_int32_base_atomics",
+    "cl_khr_local_int32_extended_atomics",
     "__opencl_c_3d_image_writes",
+    "__opencl_c_atomic_order_acq_rel",
+    "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_device",
+    "__opencl_c_images",
+    "__opencl_c_int64",
     "__opencl_c_read_write_images",
 ];
 
@@ -122,9 +134,7 @@ fn clang_command(source: &Source, options: &Options) -> Result<Command> {
         }
         clang.args((backend.clang_flags)(options.cpu.as_deref().unwrap_or(backend.default_cpu)));
     }
-    let extensions = IMAGE_EXTENSIONS.map(|name| format!("+{name}"));
-    clang.args(["-Xclang", &format!("-cl-ext={}", extensions.join(","))]);
-
+    clang.args(["-Xclang", &extensions(source, backend)]);
     // These describe the device, so clang leaves them to the runtime.
     let version = match &*standard {
         "CL2.0" | "CLC++" | "CLC++1.0" => 200,
@@ -140,6 +150,14 @@ fn clang_command(source: &Source, options: &Options) -> Result<Command> {
     clang.arg("-fdebug-compilation-dir=.");
     clang.args(&source.flags);
     Ok(clang)
+}
+
+/// The user's `-cl-ext=` is repeated at the end, because clang would let ours win.
+fn extensions(source: &Source, backend: Option<&Backend>) -> String {
+    let ours = EXTENSIONS.iter().chain(backend.into_iter().flat_map(|backend| backend.extensions));
+    let asked = source.flags.iter().filter_map(|flag| flag.to_str()?.strip_prefix("-cl-ext="));
+    let changes = ours.map(|name| format!("+{name}")).chain(asked.map(str::to_owned));
+    format!("-cl-ext={}{}", backend.map_or("", |_| "-all,"), Vec::from_iter(changes).join(","))
 }
 
 fn run_clang<'ctx>(

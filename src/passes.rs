@@ -63,6 +63,7 @@ pub const PASSES: &[Pass] = &[
     pass(NVCL, "nvptx-link-builtins", nvptx::maths::link_builtins, "link what is needed of libclc, and close its gaps"),
     pass(CUDA, "cuda-globalize-constants", nvptx::globalize_constants, "move constant memory to global memory"),
     pass(NVCL, "nvptx-optimize", nvptx::optimize::run, "run LLVM's optimiser on several threads"),
+    pass(NVCL, "nvptx-fence-atomics", nvptx::atomics::run, "give read-modify-writes their order with fences"),
     pass(NVCL, "nvptx-verify", nvptx::verify::run, "refuse what llc or ptxas cannot compile"),
     Pass { parameters: vulkan::clspv::PARAMETERS, ..pass(ANY, "set-image-metadata", vulkan::clspv::run, "give image formats and sampler masks push constants, as clspv does") },
     pass(SPIRV, "spirv-lower-image-ops", spirv::image_ops::run, "give handles SPIR-V's types; correct the queries"),
@@ -70,7 +71,7 @@ pub const PASSES: &[Pass] = &[
     pass(SPIRV, "spirv-lower-builtins", spirv::builtins::run, "write out built-ins that the back end gets wrong"),
     pass(SPIRV, "spirv-legalize-vectors", spirv::vectors::run, "leave only the vectors and selects of SPIR-V 1.0"),
     pass(SPIRV, "spirv-legalize-integers", spirv::integers::run, "compute odd widths in 32 or 64 bits"),
-    pass(SPIRV, "spirv-protect-slots", spirv::slots::run, "keep the back end from shrinking stack slots"),
+    pass(SPIRV, "spirv-protect-slots", spirv::slots::run, "keep the back end from mistyping variables"),
     pass(SPIRV, "spirv-verify", spirv::verify::run, "refuse what would be invalid or wrong SPIR-V"),
     Pass {
         parameters: &[spirv::metadata::ERASE_OPENCL],

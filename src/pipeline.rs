@@ -182,7 +182,12 @@ fn needs_lowering(module: &Module, backend: &Backend, options: &Options) -> Resu
         kernels.iter().zip(&marks).find_map(|(kernel, mark)| Some((kernel, mark.as_ref()?)))
     {
         if marks.iter().all(|mark| mark.as_deref() == Some(backend.target.name())) {
-            return Ok(false);
+            let made_for = string_attribute(*kernel, "target-cpu").unwrap_or_default();
+            if options.cpu.as_ref().is_none_or(|cpu| *cpu == made_for) {
+                return Ok(false);
+            }
+            let error = Diagnostic::new(format!("the module is already lowered for {made_for}"));
+            return Err(error.help("leave out -mcpu, or lower the original again").into());
         }
         let error =
             Diagnostic::new(format!("kernel '{}' is already lowered for {target}", kernel.name()));

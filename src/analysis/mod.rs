@@ -9,5 +9,6 @@ pub mod kernel;
 pub mod origin;
 pub mod parameters;
 pub mod partition;
+pub mod tables;
 pub mod unresolved;
 pub mod uses;

@@ -49,6 +49,11 @@ fn is_indirect_call(call: InstructionValue) -> bool {
 
 fn undefined(kernel: &Kernel, user: InstructionValue, symbol: Value) -> Diagnostic {
     let name = demangle(&symbol.name());
+    if name == "printf" {
+        return kernel
+            .error_at(user, "this target has no printf")
+            .help("write the values to a buffer");
+    }
     let (what, help) = match symbol.as_function() {
         Some(_) => (
             "function",

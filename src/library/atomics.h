@@ -1,4 +1,4 @@
-// OpenCL 2.0's atomics on 32 bits. Each has the device's scope, whichever is asked for.
+// OpenCL 2.0's atomics. Each has the device's scope, whichever is asked for.
 
 #define DEVICE memory_scope_device
 #define STRONGEST memory_order_seq_cst
@@ -48,14 +48,33 @@
   UPDATE(fetch_and, type, type, space) UPDATE(fetch_or, type, type, space)                         \
   UPDATE(fetch_xor, type, type, space)
 
+// atomic_uintptr_t takes a ptrdiff_t, and clang prefers that overload for a plain 1.
+#define BY_DIFFERENCE(name, space)                                                                 \
+  THREE_FORMS(uintptr_t, atomic_##name, __opencl_atomic_##name(at, x, order, DEVICE),              \
+              volatile space atomic_uintptr_t *at, ptrdiff_t x)
+
+#if defined(ATOMICS_64)
+#define WIDE_TYPES(space) INTEGER(long, space) INTEGER(ulong, space) ANY_TYPE(double, space)
+#define WIDE_SWAPS(...) SWAPS(long, __VA_ARGS__) SWAPS(ulong, __VA_ARGS__) SWAPS(double, __VA_ARGS__)
+#else
+#define WIDE_TYPES(space)
+#define WIDE_SWAPS(...)
+#endif
+#if defined(ATOMICS_64) || __SIZEOF_POINTER__ == 4
+#define POINTER_SIZED(space) BY_DIFFERENCE(fetch_add, space) BY_DIFFERENCE(fetch_sub, space)
+#else
+#define POINTER_SIZED(space)
+#endif
+
 #define IN(space)                                                                                  \
   INTEGER(int, space) INTEGER(uint, space) ANY_TYPE(float, space)                                  \
+  WIDE_TYPES(space) POINTER_SIZED(space)                                                           \
   THREE_FORMS(bool, atomic_flag_test_and_set, __opencl_atomic_exchange(at, 1, order, DEVICE),      \
               volatile space atomic_flag *at)                                                      \
   THREE_FORMS(void, atomic_flag_clear, __opencl_atomic_store(at, 0, order, DEVICE),                \
               volatile space atomic_flag *at)
 #define SWAPS_IN(space, other)                                                                     \
-  SWAPS(int, space, other) SWAPS(uint, space, other) SWAPS(float, space, other)
+  SWAPS(int, space, other) SWAPS(uint, space, other) SWAPS(float, space, other) WIDE_SWAPS(space, other)
 
 IN(generic) IN(global) IN(local)
 SWAPS_IN(generic, generic)

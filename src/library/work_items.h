@@ -15,4 +15,12 @@ BUILTIN size_t get_global_linear_id(void) {
 }
 
 BUILTIN void work_group_barrier(cl_mem_fence_flags flags) { barrier(flags); }
-BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) { barrier(flags); }
+
+// The barrier itself orders memory only within the work-group.
+BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
+  if (scope >= memory_scope_device)
+    atomic_work_item_fence(flags, memory_order_release, scope);
+  barrier(flags);
+  if (scope >= memory_scope_device)
+    atomic_work_item_fence(flags, memory_order_acquire, scope);
+}

@@ -53,6 +53,8 @@ pub trait FunctionExt<'ctx>: Copy {
     /// Panics if the function is still referenced.
     fn erase(self);
     fn remove_unreachable_blocks(self);
+    /// Folds the constant expressions that take the data layout, also inside vectors.
+    fn fold_constant_operands(self);
     /// Runs LLVM's function passes, even on an `optnone` function.
     fn simplify(self, passes: &'static str);
     /// Replaces pointers in the `generic` address space by specific ones where that is known.
@@ -192,6 +194,11 @@ impl<'ctx> FunctionExt<'ctx> for FunctionValue<'ctx> {
         assert!(self.is_defined());
         // SAFETY: the function has a body.
         unsafe { ffi::OclRemoveUnreachableBlocks(self.as_value_ref()) }
+    }
+
+    fn fold_constant_operands(self) {
+        // SAFETY: it takes any function.
+        unsafe { ffi::OclFoldConstantOperands(self.as_value_ref()) }
     }
 
     fn simplify(self, passes: &'static str) {

@@ -34,6 +34,8 @@ pub struct Backend {
     pub kernel_convention: u32,
     /// Flags for clang, given the processor.
     pub clang_flags: fn(&str) -> Vec<String>,
+    /// The extensions and features of OpenCL C that it has beyond those of every target.
+    pub extensions: &'static [&'static str],
     /// Flags that promise what the target cannot keep, each with the reason.
     pub refused_flags: &'static [(&'static str, &'static str)],
     /// The passes that follow `ocl-internalize`.

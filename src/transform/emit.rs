@@ -213,6 +213,10 @@ impl<'ctx> Emit<'ctx> {
         built(self.builder.build_atomicrmw(operation, pointer, operand, ordering))
     }
 
+    pub fn fence(&self, ordering: AtomicOrdering) {
+        built(self.builder.build_fence(ordering, false, ""));
+    }
+
     pub fn stack_slot(&self, ty: Type<'ctx>, alignment: u32) -> Value<'ctx> {
         aligned(built(self.builder.build_alloca(basic_type(ty), "")), alignment)
     }

@@ -15,6 +15,13 @@ use crate::llvm::{FunctionExt, ModuleExt, Value};
 use crate::session::Session;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    if module.get_global("llvm.global_ctors").is_some() {
+        let error =
+            Diagnostic::new("a program-scope object has a constructor, which nothing would run");
+        return Err(error
+            .help("make the constructor constexpr, or set the object up in a kernel")
+            .into());
+    }
     let kernels = kernel::functions(module);
     let kept = select(&kernels, &session.options.kernels)?;
     for &function in kernels.iter().filter(|function| !kept.contains(function)) {

@@ -47,7 +47,7 @@ constant int table[] = {3, 1, 4, 1, 5};
 kernel void mixed(constant int *given, global int *out) { *out = (out[1] ? given : table)[out[2]]; }
 
 // CHECK: error: kernel 'calls': unresolved function 'elsewhere'
-// CHECK: error: kernel 'calls': R600 has no printf
+// CHECK: error: kernel 'calls': this target has no printf
 // CHECK: error: kernel 'calls': R600 has no global compare-and-swap
 // CHECK: ^^^^^^^^^^^^^^{{$}}
 int elsewhere(int);

@@ -1,5 +1,6 @@
 //! The command line, and what it asks of the library.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
 use ocl_opt::{Format, Level, Options, Source, Target, driver};
 
@@ -93,9 +94,12 @@ pub struct Arguments {
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = CLANG)]
     defines: Vec<OsString>,
-    /// Undefine a macro, after all -D
+    /// Undefine a macro
     #[arg(short = 'U', value_name = "NAME", help_heading = CLANG)]
     undefines: Vec<OsString>,
+    /// Those two by their places on the command line, since the last for a name counts.
+    #[arg(skip)]
+    macros: BTreeMap<usize, [OsString; 2]>,
     /// Search this folder for headers
     #[arg(short = 'I', value_name = "DIR", help_heading = CLANG)]
     folders: Vec<OsString>,
@@ -162,7 +166,14 @@ fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValue
 impl Arguments {
     /// Exits with status 2 if the usage is wrong.
     pub fn from_command_line() -> Self {
-        let arguments = Self::parse_from(respell(Self::command(), std::env::args_os()));
+        let matches =
+            Self::command().get_matches_from(respell(Self::command(), std::env::args_os()));
+        let mut arguments = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        for (flag, id) in [("-D", "defines"), ("-U", "undefines")] {
+            let values = matches.get_many::<OsString>(id).into_iter().flatten();
+            let places = matches.indices_of(id).into_iter().flatten();
+            arguments.macros.extend(places.zip(values.map(|value| [flag.into(), value.clone()])));
+        }
         if let Some(fault) = arguments.conflict() {
             Self::command().error(ErrorKind::ArgumentConflict, fault).exit();
         }
@@ -230,13 +241,8 @@ impl Arguments {
             |path: &&Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("cl"));
         let mut source = Source::new(self.input.as_deref().filter(is_source)?);
         source.clang = self.clang.clone().unwrap_or(source.clang);
-        let lists = [
-            ("-D", &self.defines),
-            ("-U", &self.undefines),
-            ("-I", &self.folders),
-            ("-include", &self.headers),
-        ];
-        for (flag, values) in lists {
+        source.flags.extend(self.macros.values().flatten().cloned());
+        for (flag, values) in [("-I", &self.folders), ("-include", &self.headers)] {
             source.flags.extend(values.iter().flat_map(|value| [flag.into(), value.clone()]));
         }
         source.flags.extend(self.debug_info.then(|| "-g".into()));

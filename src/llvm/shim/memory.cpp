@@ -34,6 +34,14 @@ LLVMValueRef OclFoldLoad(LLVMValueRef Ref, LLVMTypeRef Type, uint64_t Offset) {
                                         Variable->getDataLayout()));
 }
 
+void OclFoldConstantOperands(LLVMValueRef Ref) {
+  auto *F = unwrap<Function>(Ref);
+  for (Instruction &I : instructions(F))
+    for (Use &Operand : I.operands())
+      if (auto *C = dyn_cast<Constant>(Operand))
+        Operand = ConstantFoldConstant(C, F->getDataLayout());
+}
+
 void OclExpandConstantExpressions(LLVMValueRef Ref) {
   auto *F = unwrap<Function>(Ref);
   SmallVector<Constant *> Expressions;

@@ -2,6 +2,9 @@
 
 #define BUILTIN __attribute__((overloadable))
 
+#include "../../library/atomics_64.h"
+
+#include "../../library/atomics.h"
 #include "../../library/corrections.h"
 #include "../../library/half.h"
 #include "../../library/libdevice.h"

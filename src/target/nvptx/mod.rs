@@ -1,5 +1,6 @@
 //! NVIDIA's PTX, in its two texture modes. `docs/nvptx.md` has the host's side.
 
+pub mod atomics;
 pub mod images;
 pub mod istypep;
 mod join;
@@ -33,6 +34,14 @@ pub const NVCL: Backend = Backend {
     kernel_convention: PTX_KERNEL,
     // With a processor clang would also want a PTX version, which it takes from the CUDA toolkit.
     clang_flags: |_| Vec::new(),
+    extensions: &[
+        "cl_khr_fp64",
+        "cl_khr_int64_base_atomics",
+        "cl_khr_int64_extended_atomics",
+        "__opencl_c_fp64",
+        "__opencl_c_generic_address_space",
+        "__opencl_c_program_scope_global_variables",
+    ],
     refused_flags: &[],
     pipeline: |_| pipeline("nvcl-lower-images", "nvptx-link-builtins"),
     generate,
@@ -79,6 +88,7 @@ fn pipeline(lower_images: &str, link: &str) -> String {
         link,
         "nvptx-optimize",
         "globaldce",
+        "nvptx-fence-atomics",
         "nvptx-verify",
     ]
     .join(",")

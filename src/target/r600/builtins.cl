@@ -2,6 +2,7 @@
 
 #define BUILTIN __attribute__((overloadable))
 
+#include "../../library/atomics.h"
 #include "../../library/corrections.h"
 #include "../../library/half.h"
 #include "../../library/work_items.h"

@@ -9,6 +9,7 @@ use inkwell::values::{InstructionOpcode, InstructionValue};
 use super::layout::RESOURCE_SLOTS;
 use super::space;
 use crate::analysis::kernel::Kernel;
+use crate::analysis::tables::table_of_addresses;
 use crate::analysis::unresolved;
 use crate::diagnostic::{Error, Result};
 use crate::llvm::{FunctionExt, InstructionExt, Type, Value};
@@ -17,14 +18,9 @@ pub const MAX_REGISTERS: u32 = 128;
 /// The back end keeps private arrays in one lane of the registers, after the two with the ids.
 const MAX_PRIVATE_BYTES: u32 = (MAX_REGISTERS - 4) * 4;
 
-const PROGRAM_SCOPE: (&str, &str) = (
-    "R600 has no program-scope variables in global memory",
-    "pass a buffer, or declare the variable constant",
-);
-
 pub fn check(kernel: &Kernel, data: &TargetData) -> Result<()> {
     let instructions = kernel.function.instructions();
-    let mut errors = unresolved::errors(kernel, is_printf);
+    let mut errors = unresolved::errors(kernel, |_| false);
     let mut reported = HashSet::new();
     for &instruction in &instructions {
         if let Some((message, help)) =
@@ -45,10 +41,6 @@ pub fn check(kernel: &Kernel, data: &TargetData) -> Result<()> {
     Error::gather([Error::unless_empty(errors), private]).map(drop)
 }
 
-fn is_printf(name: &str) -> bool {
-    name == "printf"
-}
-
 /// A cause and a remedy, if the instruction is one that R600 is known to lack.
 fn unsupported(instruction: InstructionValue) -> Option<(&'static str, &'static str)> {
     use InstructionOpcode::*;
@@ -67,9 +59,6 @@ fn unsupported(instruction: InstructionValue) -> Option<(&'static str, &'static 
                 "use atomics in local memory, or ignore the result",
             )
         }
-        Call if instruction.callee().is_some_and(|callee| is_printf(&callee.name())) => {
-            ("R600 has no printf", "write the values to a buffer")
-        }
         Call if has_bad_slot(instruction, "llvm.r600.rat.store.typed", 2, 12) => (
             "R600 needs a constant RAT id below 12",
             "write with write_image* and let ocl-opt choose the id",
@@ -82,8 +71,18 @@ fn unsupported(instruction: InstructionValue) -> Option<(&'static str, &'static 
                 "read with read_image* and let ocl-opt choose the ids",
             )
         }
-        Store if space == Some(space::GLOBAL) && is_global_variable(pointer?) => PROGRAM_SCOPE,
-        Load if space == Some(space::GLOBAL) && is_global_variable(pointer?) => PROGRAM_SCOPE,
+        Load | Store | AtomicRMW | AtomicCmpXchg
+            if space == Some(space::GLOBAL) && is_global_variable(pointer?) =>
+        {
+            (
+                "R600 has no program-scope variables in global memory",
+                "pass a buffer, or declare the variable constant",
+            )
+        }
+        // The back end puts it in another section than the one that it reads.
+        _ if value.operands().any(|operand| table_of_addresses(operand).is_some()) => {
+            ("R600 has no tables that hold addresses", "store indices in their place")
+        }
         opcode if opcode == AddrSpaceCast || space == Some(space::GENERIC) => (
             "R600 has no generic address space, and this pointer's own is not known",
             "declare the pointer global, local or private",

@@ -33,6 +33,7 @@ pub const BACKEND: Backend = Backend {
     cpu_rule: Some(check_cpu),
     kernel_convention: AMDGPU_KERNEL,
     clang_flags: |cpu| vec![format!("-mcpu={cpu}")],
+    extensions: &[],
     refused_flags: &[],
     pipeline: |_| pipeline(),
     generate: |module, file_type, llvm| llvm.run(module, file_type, |_| {}),

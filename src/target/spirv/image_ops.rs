@@ -39,6 +39,8 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     let takes_handle = |function: &FunctionValue| function.parameters().into_iter().any(is_handle);
     let helpers = module.definitions().into_iter().filter(takes_handle);
     called.extend(helpers.filter(|helper| !helper.call_sites().is_empty()));
+    // Nor has it function pointers. Once a block is inlined, nothing reads the one in its literal.
+    called.extend(module.definitions().into_iter().filter(|f| f.name().contains("_block_invoke")));
     resolve::resolve_handles(module, session, Builtin::is_opencl, called);
     for function in kernel::functions(module) {
         let is_choice = |value| is_handle(value) && matches!(origin::step(value), Step::Choice(_));

@@ -39,6 +39,20 @@ pub const BACKEND: Backend = Backend {
     cpu_rule: None,
     kernel_convention: SPIR_KERNEL,
     clang_flags: |_| Vec::new(),
+    extensions: &[
+        "cl_khr_fp64",
+        "cl_khr_int64_base_atomics",
+        "cl_khr_int64_extended_atomics",
+        "cl_khr_subgroups",
+        "__opencl_c_atomic_scope_all_devices",
+        "__opencl_c_device_enqueue",
+        "__opencl_c_fp64",
+        "__opencl_c_generic_address_space",
+        "__opencl_c_pipes",
+        "__opencl_c_program_scope_global_variables",
+        "__opencl_c_subgroups",
+        "__opencl_c_work_group_collective_functions",
+    ],
     refused_flags: &[],
     pipeline,
     generate,
@@ -73,7 +87,7 @@ fn output_triple(input: &str, options: &Options) -> Result<String> {
 /// way, with guesses at unrolling and with integers such as `i65` that SPIR-V cannot express.
 fn pipeline(level: Level) -> String {
     let optimise = match level {
-        Level::O0 => "always-inline,globaldce",
+        Level::O0 => "always-inline,function(sroa,instsimplify),globaldce",
         _ => {
             "function(sroa,early-cse,simplifycfg),ipsccp,\
              cgscc(inline,function(sroa,early-cse<memssa>,instsimplify,simplifycfg,adce)),globaldce"

@@ -22,6 +22,8 @@ use crate::transform::fields;
 
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
     for function in module.definitions() {
+        // The back end crashes on a cast of literals that is a lane of another.
+        function.fold_constant_operands();
         let has_illegal =
             || function.instructions().into_iter().flat_map(InstructionExt::types).any(is_illegal);
         // Most only pass lanes on, and go once each extraction looks through them.

@@ -8,6 +8,7 @@ use super::{integers, minor_version, vectors};
 use crate::analysis::access::declared_builtin;
 use crate::analysis::calls::{InlinedSizes, with_callees};
 use crate::analysis::kernel::Kernel;
+use crate::analysis::tables::table_of_addresses;
 use crate::analysis::unresolved;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value, demangle};
@@ -54,20 +55,6 @@ fn is_unknown_access(function: FunctionValue) -> bool {
     let is_access =
         ["read_image", "write_image"].iter().any(|p| function_name(&symbol).starts_with(p));
     is_access && !function.is_defined() && declared_builtin(function).is_none()
-}
-
-/// The variable that a constant is based on, if there is an address in its initialiser.
-fn table_of_addresses(value: Value) -> Option<Value> {
-    fn has_address(constant: Value) -> bool {
-        constant.as_global_variable().is_some() || constant.operands().any(has_address)
-    }
-    match value.as_global_variable() {
-        Some(_) => value.initializer().is_some_and(has_address).then_some(value),
-        None if value.is_constant() && value.as_function().is_none() => {
-            value.operands().find_map(table_of_addresses)
-        }
-        None => None,
-    }
 }
 
 fn check(kernel: &Kernel, instruction: InstructionValue) -> Option<Diagnostic> {

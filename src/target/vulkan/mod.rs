@@ -36,8 +36,8 @@ use super::{Backend, Generator};
 use crate::Target;
 use crate::analysis::kernel::SPIR_KERNEL;
 use crate::analysis::partition::Partition;
-use crate::diagnostic::Result;
-use crate::options::Level;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::options::{Level, Options};
 use crate::session::Session;
 use crate::transform::flatten;
 
@@ -45,14 +45,13 @@ pub const BACKEND: Backend = Backend {
     target: Target::Vulkan,
     // With a 32-bit size_t, indexing needs no optional feature.
     triple: "spirv32-unknown-unknown",
-    output_triple: Some(|input, _| {
-        Ok(format!("spirv{}-unknown-vulkan", if is_64_bit(input) { 64 } else { 32 }))
-    }),
+    output_triple: Some(output_triple),
     architectures: &["spir", "spir64", "spirv32", "spirv64", "spirv1.5"],
     default_cpu: "",
     cpu_rule: None,
     kernel_convention: SPIR_KERNEL,
-    clang_flags,
+    clang_flags: |_| Vec::new(),
+    extensions: &["cl_khr_fp64", "__opencl_c_fp64", "__opencl_c_generic_address_space"],
     refused_flags: &[(
         "-cl-fp32-correctly-rounded-divide-sqrt",
         "Vulkan does not round quotients correctly",
@@ -61,24 +60,12 @@ pub const BACKEND: Backend = Backend {
     generate,
 };
 
-/// For SPIR-V clang would claim every extension, and kernels would choose code that uses them.
-const EXTENSIONS: [&str; 12] = [
-    "cl_khr_byte_addressable_store",
-    "cl_khr_global_int32_base_atomics",
-    "cl_khr_global_int32_extended_atomics",
-    "cl_khr_local_int32_base_atomics",
-    "cl_khr_local_int32_extended_atomics",
-    "cl_khr_fp64",
-    "__opencl_c_fp64",
-    "__opencl_c_int64",
-    "__opencl_c_generic_address_space",
-    "__opencl_c_atomic_order_acq_rel",
-    "__opencl_c_atomic_order_seq_cst",
-    "__opencl_c_atomic_scope_device",
-];
-
-fn clang_flags(_: &str) -> Vec<String> {
-    vec!["-Xclang".into(), format!("-cl-ext=-all,+{}", EXTENSIONS.join(",+"))]
+fn output_triple(input: &str, options: &Options) -> Result<String> {
+    if options.spirv_minor_version.is_some_and(|minor| minor != 5) {
+        let error = Diagnostic::usage("a shader is always SPIR-V 1.5, as Vulkan 1.2 has it");
+        return Err(error.help("leave out --spirv-version").into());
+    }
+    Ok(format!("spirv{}-unknown-vulkan", if is_64_bit(input) { 64 } else { 32 }))
 }
 
 fn is_64_bit(triple: &str) -> bool {

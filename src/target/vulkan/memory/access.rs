@@ -49,11 +49,14 @@ pub fn check<'ctx>(
         return Ok(());
     };
     let ty = access.moved_type();
+    let is_unpacked =
+        |source: Value| source.as_instruction().is_some_and(|i| i.get_opcode() == IntToPtr);
     let (message, help) = if !is_numeric(ty) {
         (format!("a {ty} is kept in memory"), "keep it in a variable of its own")
     } else if access.ordering() != AtomicOrdering::NotAtomic && ty.scalar_bits() != Some(32) {
         (format!("an atomic operation works on {ty}"), "Vulkan's atomics are 32 bits wide")
-    } else if pointers.unpacks && pointers.objects_of(pointer).is_empty() && !pointer.is_constant()
+    } else if pointers.objects_of(pointer).is_empty()
+        && pointer.underlying_objects().into_iter().any(is_unpacked)
     {
         let help = "a shader has no addresses; pass what it points to as an argument";
         ("a pointer that was not made by the kernel is used".to_owned(), help)

@@ -33,7 +33,7 @@ pub struct Pointers<'ctx> {
     candidates: HashMap<Value<'ctx>, BTreeSet<usize>>,
     escaped: BTreeSet<usize>,
     /// Whether an integer becomes a pointer anywhere.
-    pub unpacks: bool,
+    unpacks: bool,
     addresses: HashMap<Value<'ctx>, Address<'ctx>>,
 }
 

@@ -1,0 +1,31 @@
+//! `nvptx-fence-atomics`: the back end drops the order of a read-modify-write, so fences give it.
+//!
+//! ```llvm
+//!                                               fence acq_rel
+//! atomicrmw add ptr %p, i32 1 acq_rel    =>     atomicrmw add ptr %p, i32 1 monotonic
+//!                                               fence acq_rel
+//! ```
+
+use inkwell::AtomicOrdering::*;
+use inkwell::module::Module;
+use inkwell::values::InstructionOpcode::AtomicRMW;
+
+use crate::diagnostic::Result;
+use crate::llvm::{FunctionExt, MemoryExt, ModuleExt};
+use crate::session::Session;
+use crate::transform::emit::Emit;
+
+pub fn run(module: &Module, _: &mut Session) -> Result<()> {
+    let instructions = module.definitions().into_iter().flat_map(FunctionExt::instructions);
+    for atomic in instructions.filter(|instruction| instruction.get_opcode() == AtomicRMW) {
+        let order = atomic.ordering();
+        if matches!(order, Release | AcquireRelease | SequentiallyConsistent) {
+            Emit::before(atomic).fence(order);
+        }
+        if matches!(order, Acquire | AcquireRelease | SequentiallyConsistent) {
+            Emit::before(atomic.get_next_instruction().expect("it ends no block")).fence(order);
+        }
+        atomic.set_atomic_ordering(Monotonic).expect("it is an atomic");
+    }
+    Ok(())
+}
