@@ -15,6 +15,11 @@ typedef struct { int a, b, c; } Triple;
 // ASM: func_end
 kernel void by_value(global int *out, Triple triple, half h) { *out = triple.c + (int)h; }
 
+// CHECK-LABEL: @unused_load(
+// CHECK-NOT: load
+// ASM-LABEL: unused_load:
+kernel void unused_load(volatile local int *shared) { *shared; }
+
 constant int odd[] = {1, 3, 5, 7, 11}, even[] = {2, 4, 6, 8, 12};
 
 // Tables are in buffer 2, arguments in buffer 1.

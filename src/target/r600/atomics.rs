@@ -6,7 +6,8 @@
 //! ```
 //!
 //! libclc's `atomic_inc` and `atomic_dec` would become a compare-and-swap loop. For a fence the
-//! back end has no instruction at all, so the most it can do is keep the accesses in order.
+//! back end has no instruction at all, so the most it can do is keep the accesses in order. It
+//! crashes on a volatile load of local memory whose value is not used, which nothing can observe.
 
 use inkwell::module::Module;
 use inkwell::values::{InstructionOpcode, InstructionValue};
@@ -25,7 +26,11 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
             replace_wrapping_step(instruction);
             let space =
                 instruction.accessed_pointer().and_then(|pointer| pointer.ty().address_space());
-            if !fences.is_empty() && matches!(space, Some(space::GLOBAL | space::LOCAL)) {
+            let is_unused_load = instruction.get_opcode() == InstructionOpcode::Load
+                && !instruction.value().is_used();
+            if is_unused_load && space == Some(space::LOCAL) {
+                instruction.erase_from_basic_block();
+            } else if !fences.is_empty() && matches!(space, Some(space::GLOBAL | space::LOCAL)) {
                 instruction.set_volatile(true).map_err(Diagnostic::bug)?;
             }
         }
