@@ -93,11 +93,16 @@ fn target_data(module: &Module) -> TargetData {
     }
 }
 
-/// The same integer, through a call that costs no instruction and that no optimiser sees through.
-fn opaque<'ctx>(module: &Module<'ctx>, emit: &Emit<'ctx>, number: Value<'ctx>) -> Value<'ctx> {
+/// The same integer or pointer, through a call that costs nothing and that no optimiser removes.
+fn opaque<'ctx>(module: &Module<'ctx>, emit: &Emit<'ctx>, value: Value<'ctx>) -> Value<'ctx> {
     let text = Type::of(emit.context.ptr_type((space::CONSTANT as u16).into()));
-    let annotation = module.intrinsic("llvm.annotation", &[number.ty(), text]);
-    emit.call(annotation, &[number, text.null(), text.null(), emit.word(0)])
+    let (name, extra) = match value.ty().address_space() {
+        Some(_) => ("llvm.ptr.annotation", Some(text.null())),
+        None => ("llvm.annotation", None),
+    };
+    let mut arguments = vec![value, text.null(), text.null(), emit.word(0)];
+    arguments.extend(extra);
+    emit.call(module.intrinsic(name, &[value.ty(), text]), &arguments)
 }
 
 /// `r600-resolve-generic`: R600 has no generic address space, so each pointer must get its own.

@@ -17,7 +17,7 @@ use inkwell::values::InstructionValue;
 use super::opaque;
 use crate::analysis::flow::may_be_hoisted;
 use crate::diagnostic::Result;
-use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Type, Value};
+use crate::llvm::{FunctionExt, InstructionExt};
 use crate::session::Session;
 use crate::transform::emit::{self, Emit};
 
@@ -36,26 +36,22 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     Ok(())
 }
 
-/// Vectors and structs have been taken apart by now.
-fn bits(ty: Type) -> Option<u32> {
-    ty.scalar_bits().or(ty.address_space().map(|_| 32))
-}
-
 fn is_at_risk(phi: InstructionValue) -> bool {
+    // Vectors and structs have been taken apart by now.
+    let ty = phi.value().ty();
     phi.get_opcode() == Phi
-        && bits(phi.value().ty()).is_some()
+        && (ty.scalar_bits().is_some() || ty.address_space().is_some())
         && phi.value().operands().any(may_be_hoisted)
 }
 
 fn protect<'ctx>(module: &Module<'ctx>, old: InstructionValue<'ctx>) {
     let (emit, ty) = (Emit::after_phis(old), old.value().ty());
-    let int = emit.int_type(bits(ty).expect("it was checked"));
-    let cast = |emit: &Emit<'ctx>, value: Value<'ctx>, ty| {
-        emit.builder.cast_handle(value, ty).unwrap_or_else(|| emit.cast(BitCast, value, ty))
-    };
-    let new = emit::convert_phi(old, int, |emit, input| match cast(emit, input, int) {
-        number if may_be_hoisted(number) => opaque(module, emit, opaque(module, emit, number)),
-        number => number,
-    });
-    old.replace_with(cast(&emit, new, ty));
+    // There is no annotation for floats.
+    let carrier = ty.scalar_bits().map_or(ty, |bits| emit.int_type(bits));
+    let new =
+        emit::convert_phi(old, carrier, |emit, input| match emit.cast(BitCast, input, carrier) {
+            input if may_be_hoisted(input) => opaque(module, emit, opaque(module, emit, input)),
+            input => input,
+        });
+    old.replace_with(emit.cast(BitCast, new, ty));
 }
