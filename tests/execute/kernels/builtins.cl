@@ -95,8 +95,9 @@ KERNEL(doubles) {
   PUT_DOUBLE(ceil(a)), PUT_DOUBLE(rint(a)), PUT_DOUBLE(trunc(a)), PUT_DOUBLE(fmin(a, b));
   PUT_FLOAT(a), PUT_LONG((long)a), PUT_DOUBLE(ldexp(a, in[3] % 99)), PUT(a < b);
   PUT_DOUBLE(ldexp(a, (int)in[4])), PUT_DOUBLE(ldexp(a, INT_MAX - (int)(in[4] % 3)));
-  PUT_FLOAT(tgamma(-200.5f - in[5] % 99)), PUT_DOUBLE(tgamma(in[6] & 1 ? -0.0 : -400.5));
-  PUT(round(100 * tgamma(in[7] % 9 - 4.5f)));
+  // PoCL drops the sign of a result that is too small.
+  PUT_FLOAT(fabs(tgamma(-200.5f - in[5] % 99))), PUT_DOUBLE(tgamma(in[6] & 1 ? -0.0 : -401.5));
+  PUT((int)round(100 * tgamma(in[7] % 9 - 4.5f)));
   // Rounding to a float hides the last places, in which libraries may differ.
   PUT_FLOAT(sin(a)), PUT_FLOAT(log(fabs(a))), PUT_FLOAT(pow(fabs(b), 0.3)), PUT_FLOAT(sqrt(a * a));
 }
