@@ -71,6 +71,7 @@ unsafe extern "C" {
 unsafe extern "C" {
     pub fn OclEmitGEPOffset(gep: LLVMValueRef) -> LLVMValueRef;
     pub fn OclAllocationSize(slot: LLVMValueRef, bytes: *mut u64) -> bool;
+    pub fn OclExpandToLoop(call: LLVMValueRef);
     pub fn OclFoldLoad(variable: LLVMValueRef, ty: LLVMTypeRef, offset: u64) -> LLVMValueRef;
     pub fn OclFoldConstantOperands(function: LLVMValueRef);
     pub fn OclExpandConstantExpressions(function: LLVMValueRef);

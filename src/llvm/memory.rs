@@ -18,6 +18,9 @@ pub trait MemoryExt<'ctx>: Copy {
     fn moved_type(self) -> Type<'ctx>;
     /// The ordering of a load, a store, an `atomicrmw`, or a `cmpxchg` that succeeds.
     fn ordering(self) -> AtomicOrdering;
+    /// Replaces a `memcpy`, a `memmove` or a `memset` by a loop over bytes. Panics on anything
+    /// else. Different address spaces must not overlap.
+    fn expand_to_loop(self);
 }
 
 impl<'ctx> MemoryExt<'ctx> for InstructionValue<'ctx> {
@@ -48,6 +51,14 @@ impl<'ctx> MemoryExt<'ctx> for InstructionValue<'ctx> {
             return unsafe { LLVMGetCmpXchgSuccessOrdering(self.as_value_ref()) }.into();
         }
         self.get_atomic_ordering().expect("it accesses memory")
+    }
+
+    fn expand_to_loop(self) {
+        // SAFETY: any value may be asked, and the shim is given what it expects.
+        unsafe {
+            assert!(!LLVMIsAMemIntrinsic(self.as_value_ref()).is_null());
+            ffi::OclExpandToLoop(self.as_value_ref());
+        }
     }
 }
 

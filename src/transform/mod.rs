@@ -17,3 +17,5 @@ pub mod signature;
 mod split;
 pub mod texel;
 pub mod twins;
+
+pub mod words;

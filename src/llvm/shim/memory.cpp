@@ -1,12 +1,15 @@
 // Forwards to what LLVM knows about addresses and bytes. Declared in ../ffi.rs.
 
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Transforms/Utils/LowerMemIntrinsics.h"
 
 using namespace llvm;
 
@@ -25,6 +28,22 @@ bool OclAllocationSize(LLVMValueRef Ref, uint64_t *Bytes) {
   auto Size = Slot->getAllocationSize(Slot->getDataLayout());
   *Bytes = Size ? Size->getKnownMinValue() : 0;
   return Size.has_value();
+}
+
+void OclExpandToLoop(LLVMValueRef Ref) {
+  auto *Call = unwrap<MemIntrinsic>(Ref);
+  TargetTransformInfo Bytewise(Call->getDataLayout());
+  auto *Move = dyn_cast<MemMoveInst>(Call);
+  if (Move && Move->getSourceAddressSpace() == Move->getDestAddressSpace())
+    expandMemMoveAsLoop(Move, Bytewise);
+  else if (auto *Copy = dyn_cast<MemTransferInst>(Call))
+    createMemCpyLoopUnknownSize(Copy, Copy->getRawSource(), Copy->getRawDest(),
+                                Copy->getLength(), Align(1), Align(1),
+                                Copy->isVolatile(), Copy->isVolatile(),
+                                /*CanOverlap=*/true, Bytewise);
+  else
+    expandMemSetAsLoop(cast<MemSetInst>(Call));
+  Call->eraseFromParent();
 }
 
 LLVMValueRef OclFoldLoad(LLVMValueRef Ref, LLVMTypeRef Type, uint64_t Offset) {

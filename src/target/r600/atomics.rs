@@ -1,10 +1,12 @@
-//! `r600-lower-atomics`: respells the atomics and fences that the back end cannot select.
+//! `r600-lower-atomics`: respells the atomics and fences that the back end gets wrong.
 //!
 //! ```llvm
 //! atomicrmw uinc_wrap ptr %p, i32 -1     =>     atomicrmw add ptr %p, i32 1
 //! fence acq_rel                          =>     (nothing; shared memory becomes volatile)
+//! atomicrmw add ptr addrspace(1) %p      =>     atomicrmw add ptr addrspace(1) (%p / 4)
 //! ```
 //!
+//! A RAT is addressed in words, and the back end divides the address only for stores.
 //! libclc's `atomic_inc` and `atomic_dec` would become a compare-and-swap loop. For a fence the
 //! back end has no instruction at all, so the most it can do is keep the accesses in order. It
 //! crashes on a volatile load of local memory whose value is not used, which nothing can observe.
@@ -17,6 +19,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{FunctionExt, InstructionExt};
 use crate::session::Session;
 use crate::transform::atomics::replace_wrapping_step;
+use crate::transform::emit::Emit;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     session.for_each_kernel(module, |kernel| {
@@ -28,6 +31,11 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
                 instruction.accessed_pointer().and_then(|pointer| pointer.ty().address_space());
             let is_unused_load = instruction.get_opcode() == InstructionOpcode::Load
                 && !instruction.value().is_used();
+            if instruction.get_opcode() == InstructionOpcode::AtomicRMW
+                && space == Some(space::GLOBAL)
+            {
+                address_in_words(instruction);
+            }
             if is_unused_load && space == Some(space::LOCAL) {
                 instruction.erase_from_basic_block();
             } else if !fences.is_empty() && matches!(space, Some(space::GLOBAL | space::LOCAL)) {
@@ -38,4 +46,11 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         Ok(())
     });
     Ok(())
+}
+
+fn address_in_words(atomic: InstructionValue) {
+    let (emit, pointer) = (Emit::before(atomic), atomic.operand(0));
+    let bytes = emit.cast_pointer(pointer, emit.int_type(32));
+    let words = emit.op_by(InstructionOpcode::LShr, bytes, 2);
+    atomic.replace_operand(0, emit.cast_pointer(words, pointer.ty()));
 }

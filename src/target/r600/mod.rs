@@ -1,19 +1,23 @@
 //! AMD's Evergreen and Northern Islands GPUs. `docs/r600.md` has the host's side.
 
+pub mod accesses;
 pub mod atomics;
+pub mod copies;
+pub mod divisions;
 pub mod image_args;
 pub mod image_ops;
 mod layout;
 mod limits;
 pub mod phis;
+pub mod private;
 mod resources;
 pub mod tables;
 pub mod value_args;
-pub mod vectors;
 pub mod verify;
 
 use inkwell::module::Module;
 use inkwell::targets::TargetData;
+use inkwell::values::InstructionOpcode;
 
 use super::Backend;
 use crate::Target;
@@ -73,9 +77,12 @@ fn pipeline() -> String {
         "r600-resolve-generic",
         "function(sroa,instsimplify,simplifycfg)",
         "r600-optimize",
+        "r600-lower-copies",
+        "r600-split-accesses",
+        "r600-lower-private",
         // The back end cannot select many shuffles, and allocates registers badly for vectors.
-        "r600-split-vectors",
         "function(scalarizer,instsimplify,dce)",
+        "r600-protect-divisions",
         "r600-lower-atomics",
         "r600-anchor-tables",
         "r600-protect-phis",
@@ -103,6 +110,18 @@ fn opaque<'ctx>(module: &Module<'ctx>, emit: &Emit<'ctx>, value: Value<'ctx>) ->
     let mut arguments = vec![value, text.null(), text.null(), emit.word(0)];
     arguments.extend(extra);
     emit.call(module.intrinsic(name, &[value.ty(), text]), &arguments)
+}
+
+/// The offset and the size of each aligned piece of `size` bytes. None is larger than a word.
+fn pieces(size: u32, alignment: u32) -> impl Iterator<Item = (u32, u32)> {
+    let piece = move |at: u32| Some((at, 1 << (size - at).min(alignment).min(4).checked_ilog2()?));
+    std::iter::successors(piece(0), move |(at, bytes)| piece(at + bytes))
+}
+
+/// A zero of which the back end cannot tell the sign: the top bit of the work-group's width.
+fn hidden_zero<'ctx>(module: &Module<'ctx>, emit: &Emit<'ctx>) -> Value<'ctx> {
+    let width = emit.call(module.intrinsic("llvm.r600.read.local.size.x", &[]), &[]);
+    emit.op_by(InstructionOpcode::And, width, 1 << 31).named("zero")
 }
 
 /// `r600-resolve-generic`: R600 has no generic address space, so each pointer must get its own.

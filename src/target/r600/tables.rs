@@ -9,35 +9,48 @@
 //!                                  %v = load i32, ptr (getelementptr i8, ptr @table, i32 %offset)
 //! ```
 //!
-//! The annotation costs no instruction, and no loop optimisation looks through it.
+//! The annotation costs no instruction, and no loop optimisation looks through it. The two
+//! mentions of the table cancel. That matters, because the back end takes a table's address for
+//! the literal 0 if one instruction group has both. So each address is taken once, in a branch
+//! that holds nothing else.
 
-use inkwell::module::Module;
-use inkwell::values::InstructionOpcode::{Load, PtrToInt, Sub};
-use inkwell::values::InstructionValue;
+use std::collections::HashMap;
 
-use super::{opaque, space};
+use inkwell::IntPredicate;
+use inkwell::module::{Linkage, Module};
+use inkwell::values::InstructionOpcode::{Alloca, Load, PtrToInt, Sub};
+use inkwell::values::{FunctionValue, GlobalValue, InstructionValue};
+
+use super::{hidden_zero, opaque, space};
 use crate::analysis::kernel::{Kernel, Kind};
 use crate::diagnostic::{Error, Result};
-use crate::llvm::{FunctionExt, InstructionExt, Value};
+use crate::llvm::{
+    FunctionExt, InstructionExt, MemoryExt, Value, VariableExt, expand_constant_expressions,
+};
 use crate::session::Session;
-use crate::transform::emit::Emit;
+use crate::transform::emit::{Emit, basic};
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    let has_moved = move_generated_tables(module);
     session.for_each_kernel(module, |kernel| {
+        if has_moved {
+            kernel.function.infer_address_spaces(space::GLOBAL);
+        }
+        expand_constant_expressions(kernel.function);
         let instructions = kernel.function.instructions();
-        let operands = instructions.iter().flat_map(|instruction| instruction.value().operands());
-        let mut objects = operands
-            .filter(|&operand| is_constant_pointer(operand))
-            .flat_map(Value::underlying_objects);
-        let Some(any_table) = objects.find(|object| object.as_global_variable().is_some()) else {
+        let mut operands = instructions.iter().flat_map(|user| user.value().operands());
+        let Some(any_table) = operands.find(|&operand| is_table(operand)) else {
             return Ok(());
         };
-        let reads = instructions.iter().filter_map(|&read| Some((read, source_operand(read)?)));
-        let anchored = reads.map(|(read, operand)| {
-            let table = table_of(kernel, read, operand, any_table)?;
-            Ok(table.map(|table| anchor(module, read, operand, table)))
-        });
-        Error::gather(anchored).map(drop)
+        let reads = (instructions.iter().copied())
+            .filter(|read| read.get_opcode() == Load && is_constant_pointer(read.operand(0)));
+        let reads =
+            Error::gather(reads.map(|read| Ok((read, table_of(kernel, read, any_table)?))))?;
+        take_addresses_once(module, kernel.function);
+        for (read, table) in reads {
+            table.inspect(|&table| anchor(module, read, table));
+        }
+        Ok(())
     });
     Ok(())
 }
@@ -46,24 +59,59 @@ fn is_constant_pointer(value: Value) -> bool {
     value.ty().address_space() == Some(space::CONSTANT)
 }
 
-/// The operand through which a load or a copy reads constant memory at a variable address.
-fn source_operand(read: InstructionValue) -> Option<usize> {
-    let operand = match (read.get_opcode(), read.intrinsic().as_deref()) {
-        (Load, _) => 0,
-        (_, Some("memcpy" | "memcpy.inline" | "memmove")) => 1,
-        _ => return None,
+fn is_table(value: Value) -> bool {
+    is_constant_pointer(value) && value.as_global_variable().is_some()
+}
+
+/// The optimiser puts the table for a CRC loop in global memory. Returns whether there was one.
+fn move_generated_tables(module: &Module) -> bool {
+    let mut tables = Vec::from_iter(module.get_globals().filter(|variable| variable.is_constant()));
+    tables.retain(|&table| Value::of(table).ty().address_space() == Some(space::GLOBAL));
+    for &old in &tables {
+        let Some(contents) = Value::of(old).initializer() else { continue };
+        let new = GlobalValue::declare(module, contents.ty(), space::CONSTANT, "table");
+        new.set_initializer(&basic(contents));
+        new.set_constant(true);
+        new.set_linkage(Linkage::Private);
+        new.set_alignment(old.get_alignment());
+        let cast =
+            new.as_pointer_value().const_address_space_cast(old.as_pointer_value().get_type());
+        Value::of(old).replace_uses_with(Value::of(cast));
+    }
+    !tables.is_empty()
+}
+
+fn take_addresses_once<'ctx>(module: &Module<'ctx>, kernel: FunctionValue<'ctx>) {
+    let (instructions, entry) = (kernel.instructions(), kernel.first_instruction().block());
+    let in_entry = instructions.iter().copied().take_while(|next| next.block() == entry);
+    let (slots, others): (Vec<_>, Vec<_>) =
+        in_entry.partition(|next| next.get_opcode() == Alloca && next.allocated_bytes().is_some());
+    let start = others[0];
+    slots.into_iter().for_each(|slot| slot.move_before(start));
+
+    let take = |table: Value<'ctx>| {
+        let emit = Emit::before(start);
+        let ends =
+            start.branch_before(emit.icmp_by(IntPredicate::EQ, hidden_zero(module, &emit), 0));
+        Emit::before(start).merge([table, table.ty().null()], ends)
     };
-    is_constant_pointer(read.operand(operand)).then_some(operand)
+    let mut addresses = HashMap::new();
+    for user in instructions {
+        for (index, table) in Vec::from_iter(user.value().operands()).into_iter().enumerate() {
+            if is_table(table) {
+                user.replace_operand(index, *addresses.entry(table).or_insert_with(|| take(table)));
+            }
+        }
+    }
 }
 
 /// A table to anchor the read to, or none if it reads an argument.
 fn table_of<'ctx>(
     kernel: &Kernel<'ctx>,
     read: InstructionValue<'ctx>,
-    operand: usize,
     any_table: Value<'ctx>,
 ) -> Result<Option<Value<'ctx>>> {
-    let mut objects = read.operand(operand).underlying_objects();
+    let mut objects = read.operand(0).underlying_objects();
     objects.retain(|object| !object.is_undefined());
     let table = objects.iter().copied().find(|object| object.as_global_variable().is_some());
     let has_buffers = (kernel.arguments.iter())
@@ -81,19 +129,11 @@ fn table_of<'ctx>(
     }
 }
 
-fn anchor<'ctx>(
-    module: &Module<'ctx>,
-    read: InstructionValue<'ctx>,
-    operand: usize,
-    table: Value<'ctx>,
-) {
-    if read.operand(operand).as_instruction().is_none() {
-        return;
-    }
+fn anchor<'ctx>(module: &Module<'ctx>, read: InstructionValue<'ctx>, table: Value<'ctx>) {
     let emit = Emit::before(read);
-    let int = emit.int_type(32);
     let [address, start] =
-        [read.operand(operand), table].map(|pointer| emit.cast(PtrToInt, pointer, int));
-    let offset = opaque(module, &emit, emit.op(Sub, address, start));
-    read.replace_operand(operand, emit.offset(table, offset));
+        [read.operand(0), table].map(|at| emit.cast(PtrToInt, at, emit.int_type(32)));
+    // The inner annotation keeps the subtraction in the block of the read.
+    let offset = opaque(module, &emit, emit.op(Sub, opaque(module, &emit, address), start));
+    read.replace_operand(0, emit.offset(table, offset));
 }

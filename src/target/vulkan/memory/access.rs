@@ -8,12 +8,12 @@ use inkwell::{AtomicOrdering, AtomicRMWBinOp};
 
 use super::objects::{Kind, Object};
 use super::pointers::{Address, Pointers};
-use super::words::Words;
 use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
 use crate::llvm::{InstructionExt, MemoryExt, Value};
 use crate::transform::emit::Emit;
 use crate::transform::fields::is_numeric;
+use crate::transform::words::Words;
 
 /// Makes a load or store of a pointer, or an exchange of a float, move an integer.
 pub fn move_as_integer(access: InstructionValue, data: &TargetData) {
@@ -93,7 +93,8 @@ fn dispatch<'ctx>(
     let (low, high) = match *objects {
         [] => return (!ty.is_void()).then(|| ty.null()),
         [(_, object)] => {
-            return Words { emit, data, access, object, offset: address.offset }.access();
+            let (words, is_shared) = (object.words, object.kind == Kind::Shared);
+            return Words { emit, data, access, words, offset: address.offset, is_shared }.access();
         }
         _ => objects.split_at(objects.len() / 2),
     };

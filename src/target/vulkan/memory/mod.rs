@@ -14,7 +14,6 @@
 mod access;
 mod objects;
 mod pointers;
-mod words;
 
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;

@@ -1,25 +1,27 @@
 //! Turns a load, a store or an atomic on one object into accesses of whole words.
 //!
-//! Part of a word is stored with two atomics, one that clears bits and one that sets them, since
-//! another work-item may be storing the rest. That needs none of Vulkan's optional features.
+//! Part of a shared word is stored with two atomics, one that clears bits and one that sets them,
+//! since another work-item may be storing the rest.
 
 use inkwell::targets::TargetData;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
 use inkwell::{AtomicOrdering, AtomicRMWBinOp};
 
-use super::objects::{Kind, Object};
+use super::emit::Emit;
+use super::fields::{Field, Fields};
 use crate::llvm::{BuilderExt, InstructionExt, MemoryExt, Value};
-use crate::transform::emit::Emit;
-use crate::transform::fields::{Field, Fields};
 
 /// One access of one object.
 pub struct Words<'a, 'ctx> {
     pub emit: Emit<'ctx>,
     pub data: &'a TargetData,
     pub access: InstructionValue<'ctx>,
-    pub object: Object<'ctx>,
+    /// The address of a word, and the bytes from there to the access.
+    pub words: Value<'ctx>,
     pub offset: Value<'ctx>,
+    /// Whether other work-items may be writing the object.
+    pub is_shared: bool,
 }
 
 /// Bytes of an access that lie within one word.
@@ -84,7 +86,7 @@ impl<'ctx> Words<'_, 'ctx> {
     }
 
     fn word(&self, index: Value<'ctx>) -> Value<'ctx> {
-        self.emit.builder.element(self.emit.int_type(32), self.object.words, index)
+        self.emit.builder.element(self.emit.int_type(32), self.words, index)
     }
 
     fn read(&self, piece: &Piece<'ctx>) -> Field<'ctx> {
@@ -104,7 +106,7 @@ impl<'ctx> Words<'_, 'ctx> {
         let mask = emit.op(Shl, emit.word((1 << piece.width) - 1), piece.shift);
         let ones = emit.op(And, emit.op(Shl, bits, piece.shift), mask);
         let others = emit.op_by(Xor, mask, u64::MAX);
-        if self.object.kind == Kind::Private {
+        if !self.is_shared {
             let kept = emit.op(And, self.load(piece.word), others);
             return self.store(piece.word, emit.op(Or, kept, ones));
         }
@@ -127,7 +129,7 @@ impl<'ctx> Words<'_, 'ctx> {
     /// Kernels use `volatile` to see what other work-items write, which takes an atomic here.
     fn order(&self, new: Value<'ctx>) {
         let ordering = match self.access.ordering() {
-            _ if self.object.kind != Kind::Shared => return,
+            _ if !self.is_shared => return,
             AtomicOrdering::NotAtomic if self.access.get_volatile() == Ok(true) => {
                 AtomicOrdering::Monotonic
             }

@@ -1,0 +1,67 @@
+//! `r600-lower-copies`: turns `memcpy`, `memmove` and `memset` into loads and stores.
+//!
+//! The back end would do the same, but after the passes that mend its accesses of private memory
+//! and of tables.
+
+use inkwell::attributes::AttributeLoc;
+use inkwell::module::Module;
+use inkwell::values::InstructionOpcode::{Alloca, Mul};
+use inkwell::values::{CallSiteValue, InstructionValue};
+
+use super::pieces;
+use crate::diagnostic::Result;
+use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, attribute_kind};
+use crate::session::Session;
+use crate::transform::emit::Emit;
+
+/// A longer copy becomes a loop over bytes. The largest private array fits.
+const MAX_PIECES: u64 = 128;
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    session.for_each_kernel(module, |kernel| {
+        for call in kernel.function.instructions() {
+            match call.intrinsic().as_deref().map(|name| name.trim_end_matches(".inline")) {
+                Some("memcpy" | "memset") if unroll(call) => call.erase_from_basic_block(),
+                Some("memcpy" | "memset" | "memmove") => call.expand_to_loop(),
+                _ => {}
+            }
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+/// Returns false, and does nothing, if the copy is long or its length is not known.
+fn unroll(call: InstructionValue) -> bool {
+    let [to, from, length, is_volatile] = [0, 1, 2, 3].map(|index| call.operand(index));
+    let is_fill = from.ty().address_space().is_none();
+    let unit = alignment(call, 0).min(if is_fill { 4 } else { alignment(call, 1) });
+    let Some(length) = length.as_constant_int().filter(|&n| n <= MAX_PIECES * u64::from(unit))
+    else {
+        return false;
+    };
+    let emit = Emit::before(call);
+    for (offset, bytes) in pieces(length as u32, unit) {
+        let (at, piece) = (|start| emit.offset(start, emit.word(offset)), emit.int_type(8 * bytes));
+        let value = match is_fill {
+            true => emit.op_by(Mul, emit.resize(from, 8 * bytes), 0x0101_0101),
+            false => emit.load(piece, at(from), bytes),
+        };
+        let store = emit.store(value, at(to), bytes);
+        for access in [store].into_iter().chain((!is_fill).then_some(value)) {
+            let access = access.as_instruction().expect("an access is never folded");
+            access.set_volatile(is_volatile.as_constant_int() == Some(1)).expect("it is an access");
+        }
+    }
+    true
+}
+
+/// Up to a word, which is where `r600-lower-private` makes every variable start.
+fn alignment(call: InstructionValue, operand: u32) -> u32 {
+    if call.operand(operand as usize).as_instruction().is_some_and(|i| i.get_opcode() == Alloca) {
+        return 4;
+    }
+    let site = CallSiteValue::try_from(call).expect("it is a call");
+    let stated = site.get_enum_attribute(AttributeLoc::Param(operand), attribute_kind("align"));
+    stated.map_or(1, |align| align.get_enum_value().min(4) as u32)
+}
