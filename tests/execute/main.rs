@@ -17,11 +17,11 @@ mod vulkan;
 
 use std::path::Path;
 
-use cases::{Group, darktable, maths, matrix, piglit, samplers, shapes};
+use cases::{Group, darktable, maths, matrix, piglit, samplers, shapes, words};
 use ocl_opt::inkwell::context::Context;
 use ocl_opt::{Format, Level, Options, Source, Target};
 use ocl_run::compare::differences;
-use ocl_run::{Data, Image};
+use ocl_run::{Data, Image, Launch};
 
 const MODELLED: [Target; 3] = [Target::R600, Target::Nvcl, Target::Cuda];
 
@@ -47,13 +47,22 @@ fn compile(group: &Group, target: Target, level: Level, format: Format) -> Compi
     compiled.unwrap_or_else(|error| panic!("{} for {target}: {error:#?}", group.name))
 }
 
-/// One line for each case that does not give what it should.
 fn failures(group: &Group, compiled: &Compiled) -> Vec<String> {
     let context = Context::create();
     let device = model::Device::load(&context, &compiled.code, &compiled.json);
+    failed_cases(group, |launch| device.run(launch))
+}
+
+fn assembly_failures(group: &Group, compiled: &Compiled) -> Vec<String> {
+    let device = model::evergreen::Device::load(&compiled.code, &compiled.json);
+    failed_cases(group, |launch| device.run(launch))
+}
+
+/// One line for each case that does not give what it should.
+fn failed_cases(group: &Group, run: impl Fn(&mut Launch) -> Result<(), String>) -> Vec<String> {
     let failures = group.cases.iter().filter_map(|case| {
         let mut launch = case.launch.clone();
-        let fault = device.run(&mut launch).err().or_else(|| {
+        let fault = run(&mut launch).err().or_else(|| {
             let mut expected = case.expected.iter();
             expected.find_map(|(index, data)| {
                 differences(&launch.arguments[*index], data, case.tolerance)
@@ -134,6 +143,21 @@ fn maths_is_within_its_limits() {
     check(&maths::GROUPS, &[Level::O2]);
 }
 
+#[test]
+fn r600_assembly_computes_what_the_source_does() {
+    let mut failures = Vec::new();
+    for group in
+        words::FOR_R600.iter().chain(&*shapes::GROUPS).filter(|group| group.runs_on(Target::R600))
+    {
+        for level in [Level::O0, Level::O2] {
+            let compiled = compile(group, Target::R600, level, Format::Assembly);
+            let lines = assembly_failures(group, &compiled).into_iter();
+            failures.extend(lines.map(|line| format!("{level:?}: {line}")));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
 /// Replaces each of two texts by the other.
 fn swap(text: &str, a: &str, b: &str) -> String {
     assert!(text.contains(a) && text.contains(b));
@@ -170,6 +194,24 @@ fn swapped_width_and_height_are_caught() {
     assert_caught(Target::Cuda, |compiled| {
         compiled.json = swap(&compiled.json, "image_width", "image_height");
     });
+}
+
+#[test]
+fn spoilt_r600_assembly_is_caught() {
+    let group = &shapes::GROUPS[1];
+    let compiled = compile(group, Target::R600, Level::O2, Format::Assembly);
+    assert_eq!(assembly_failures(group, &compiled), [""; 0]);
+    let code = str::from_utf8(&compiled.code).unwrap();
+    for (right, wrong, fault) in [
+        (", #2", ", #1", "out of range"),
+        (", 0, #1", ", 1, #1", "misaligned"),
+        ("ADD_INT", "ADD_64", "no instruction"),
+        ("%bb.0:\n", "%bb.0:\n\tEND_LOOP @0\n", "does not end"),
+    ] {
+        let spoilt = Compiled { code: code.replace(right, wrong).into(), ..compiled.clone() };
+        let failures = assembly_failures(group, &spoilt).concat();
+        assert!(failures.contains(fault), "{wrong}: {failures}");
+    }
 }
 
 /// Writes the folder that `ocl-run --suite` takes, and runs its SPIR-V on PoCL.

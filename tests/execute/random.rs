@@ -10,7 +10,7 @@ use ocl_run::suite;
 
 use crate::cases::{Group, random};
 use crate::support::{ocl_run, with_lavapipe, with_pocl};
-use crate::{Compiled, MODELLED, failures};
+use crate::{Compiled, assembly_failures, failures};
 
 const TARGETS: [Target; 5] =
     [Target::Vulkan, Target::Spirv, Target::Cuda, Target::Nvcl, Target::R600];
@@ -86,15 +86,7 @@ impl Tally {
             Target::Spirv => {
                 run(with_pocl(ocl_run()).envs(SOUND), &folder, group, target, compiled)
             }
-            Target::R600 => {
-                // The model gives R600's 32-bit pointers the host's size.
-                let before = group.cases.len();
-                group.cases.retain(|case| {
-                    !random::stores_pointers(case.launch.kernel[1..].parse().unwrap())
-                });
-                self.count(target, "only compiled", before - group.cases.len());
-                failures(group, &compiled)
-            }
+            Target::R600 => assembly_failures(group, &compiled),
             _ => failures(group, &compiled),
         };
         self.count(target, "ran", group.cases.len());
@@ -135,7 +127,7 @@ impl Tally {
     }
 }
 
-/// SPIR-V, or IR for a model. It runs the program, so that a long run outlives a crash.
+/// SPIR-V, or IR or assembly for a model. It runs the program, so a long run outlives a crash.
 fn compile(group: &Group, target: Target, level: Level) -> Result<Compiled, String> {
     let ocl_opt = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ocl-opt"));
@@ -145,14 +137,18 @@ fn compile(group: &Group, target: Target, level: Level) -> Result<Compiled, Stri
         output.status.success().then_some(()).ok_or(errors)
     };
     let kernels = Vec::from_iter(group.kernels().iter().map(|name| format!("--kernel={name}")));
-    let (level, format) =
-        (format!("-{level:?}"), if MODELLED.contains(&target) { "-S" } else { "--emit=obj" });
+    let level = format!("-{level:?}");
+    let format = match target {
+        Target::R600 => "--emit=asm",
+        Target::Cuda | Target::Nvcl => "-S",
+        _ => "--emit=obj",
+    };
     let mut arguments =
         vec!["random.cl", "-w", &level, format, "-o", "code", "--reflect=code.json"];
     arguments.extend(kernels.iter().map(String::as_str));
     arguments.extend((target == Target::Spirv).then_some("-DONE_ENTRY"));
     ocl_opt(&arguments)?;
-    // The model does not need the back end. R600's has run already.
+    // NVIDIA's model does not need the back end.
     if target == Target::Cuda {
         ocl_opt(&["code", "--emit=asm"])?;
     }

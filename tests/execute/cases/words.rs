@@ -9,12 +9,23 @@ use super::{EXACT, Group, Random, launch, words};
 
 const ITEMS: u32 = 64;
 
-pub static GROUPS: LazyLock<Vec<Group>> =
-    LazyLock::new(|| vec![group("pointers"), group("builtins")]);
+/// They need `double`, a global atomic that returns a value, or an exact square root.
+const BEYOND_R600: [&str; 6] =
+    ["punning", "fused", "half_storage", "doubles", "atomics", "roots_and_quotients"];
 
-fn group(name: &str) -> Group {
+pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
+    let groups = ["pointers", "builtins"].map(|name| group(name, &[]));
+    groups.map(|group| Group { except: vec![Target::R600], ..group }).into()
+});
+
+pub static FOR_R600: LazyLock<Vec<Group>> = LazyLock::new(|| {
+    let groups = ["r600", "pointers", "builtins"].map(|name| group(name, &BEYOND_R600));
+    // clang also reads the kernels that are left out.
+    groups.map(|group| Group { flags: "-Xclang -cl-ext=+cl_khr_fp64".into(), ..group }).into()
+});
+
+fn group(name: &str, left_out: &[&str]) -> Group {
     let mut group = Group::new(name, format!("{name}.cl"), "");
-    group.except = vec![Target::R600];
     let source = std::fs::read_to_string(&group.source).unwrap();
     let kernels = source.lines().filter_map(|line| match line.split_once('(')? {
         ("KERNEL", rest) => Some(rest.split_once(')')?.0.to_owned()),
@@ -22,7 +33,7 @@ fn group(name: &str) -> Group {
         _ => None,
     });
     let mut random = Random(11);
-    for kernel in kernels {
+    for kernel in kernels.filter(|kernel| !left_out.contains(&kernel.as_str())) {
         let input = Data::Buffer(words((0..16 * ITEMS).map(|_| random.next())));
         let output = Data::Buffer(vec![0; 4 * 256 * ITEMS as usize]);
         let mut launch = launch(&kernel, vec![input, output, Data::Local(126)], &[ITEMS]);

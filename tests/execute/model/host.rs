@@ -5,6 +5,7 @@
 
 use std::cell::UnsafeCell;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::RwLock;
 
 use ocl_opt::reflection::{
@@ -50,6 +51,8 @@ pub enum Object {
 pub struct Bound {
     pub groups: [u32; 3],
     pub local_size: [u32; 3],
+    /// The kernel's own and its arguments'.
+    pub local_bytes: u32,
     pub images: HashMap<usize, RwLock<Image>>,
     /// A handle is an index into this.
     pub objects: Vec<Object>,
@@ -59,8 +62,8 @@ pub struct Bound {
     pub implicit: usize,
     /// The address of each parameter's value.
     pub parameters: Vec<usize>,
-    /// All buffers, and where each argument's starts.
-    global: (Memory, HashMap<usize, usize>),
+    /// All buffers, and where each argument's lies.
+    global: (Memory, HashMap<usize, Range<usize>>),
     _values: Vec<Memory>,
 }
 
@@ -81,12 +84,12 @@ impl Bound {
         let local_size = padded(launch.local.as_deref().unwrap_or(&[]));
         let groups = std::array::from_fn(|axis| global_size[axis] / local_size[axis]);
 
-        let (mut images, mut starts, mut end) = (HashMap::new(), HashMap::new(), 0);
+        let (mut images, mut extents, mut end) = (HashMap::new(), HashMap::new(), 0);
         for (index, data) in launch.arguments.iter().enumerate() {
             match data {
                 Data::Image(image) => drop(images.insert(index, RwLock::new(image.clone()))),
                 Data::Buffer(bytes) => {
-                    starts.insert(index, end);
+                    extents.insert(index, end..end + bytes.len());
                     end += bytes.len().next_multiple_of(128);
                 }
                 _ => {}
@@ -130,8 +133,8 @@ impl Bound {
             let bytes = match (content, data) {
                 (Content::Value, Data::Value(bytes)) => bytes.clone(),
                 (Content::Buffer, Data::Buffer(bytes)) => {
-                    global.bytes()[starts[&index]..][..bytes.len()].copy_from_slice(bytes);
-                    (global_base + starts[&index]).to_le_bytes().into()
+                    global.bytes()[extents[&index].clone()].copy_from_slice(bytes);
+                    (global_base + extents[&index].start).to_le_bytes().into()
                 }
                 (Content::LocalOffset | Content::LocalBytes, Data::Local(size)) => {
                     let ArgumentKind::Local { alignment } = kernel.arguments[index].kind else {
@@ -206,27 +209,34 @@ impl Bound {
         Self {
             groups,
             local_size,
+            local_bytes: local_end,
             images,
             objects,
             slots,
             implicit: block.as_ptr() as usize + header + explicit.next_multiple_of(4),
             block,
             parameters: values.iter().map(Memory::address).collect(),
-            global: (global, starts),
+            global: (global, extents),
             _values: values,
         }
     }
 
+    /// The start and the whole words of the buffer that holds an R600 address, or no words.
+    pub fn buffer_at(&mut self, address: usize) -> (usize, &mut [u8]) {
+        let (memory, extents) = &mut self.global;
+        let mut words = extents.values().map(|bytes| bytes.start..bytes.end.next_multiple_of(4));
+        let extent = words.find(|extent| extent.contains(&address)).unwrap_or(0..0);
+        (extent.start, &mut memory.bytes()[extent])
+    }
+
     pub fn read_back(mut self, launch: &mut Launch) {
-        let (memory, starts) = &mut self.global;
+        let (memory, extents) = &mut self.global;
         for (index, data) in launch.arguments.iter_mut().enumerate() {
             match data {
                 Data::Image(image) => {
                     *image = self.images.remove(&index).unwrap().into_inner().unwrap()
                 }
-                Data::Buffer(bytes) => {
-                    *bytes = memory.bytes()[starts[&index]..][..bytes.len()].to_vec()
-                }
+                Data::Buffer(bytes) => *bytes = memory.bytes()[extents[&index].clone()].to_vec(),
                 _ => {}
             }
         }

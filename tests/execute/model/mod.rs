@@ -1,5 +1,6 @@
 //! A GPU and its driver, on the CPU.
 
+pub mod evergreen;
 mod host;
 mod ptx;
 mod r600;

@@ -13,7 +13,7 @@ use ocl_opt::reflection::{ImageType, Sampler};
 use ocl_run::{Data, Format, Launch};
 
 use self::memory::REGION;
-use self::program::{Feature, GROUP_SIZE, STEPS, Writer};
+use self::program::{GROUP_SIZE, STEPS, Writer};
 use self::types::{Type, WIDTHS};
 use super::{EXACT, Group, Random, launch, words};
 
@@ -38,11 +38,6 @@ pub fn group(folder: &Path, seeds: &[u32]) -> Group {
 /// PoCL forms wrong loops over the work-items of such kernels. The results do not depend on groups.
 pub fn ungroup(launch: &mut Launch) {
     launch.local = Some(vec![1]);
-}
-
-/// Whether the kernel puts pointers into memory or integers.
-pub fn stores_pointers(seed: u32) -> bool {
-    Writer::new(seed).has(Feature::StoredPointers)
 }
 
 fn prelude() -> String {
