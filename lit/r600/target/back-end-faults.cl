@@ -24,8 +24,9 @@ constant int odd[] = {1, 3, 5, 7, 11}, even[] = {2, 4, 6, 8, 12};
 
 // Tables are in buffer 2, arguments in buffer 1.
 // CHECK-LABEL: @table_in_loop(
-// CHECK: [[OFFSET:%.+]] = call i32 @llvm.annotation
-// CHECK: getelementptr i8, ptr addrspace(4) @odd, i32 [[OFFSET]]
+// CHECK: sub i32 {{.*}} @odd
+// CHECK-NEXT: [[OFFSET:%.+]] = call i32 @llvm.annotation
+// CHECK-NEXT: getelementptr i8, ptr addrspace(4) @odd, i32 [[OFFSET]]
 // ASM-LABEL: table_in_loop:
 // ASM: VTX_READ_32 {{.*}} #2
 kernel void table_in_loop(global int *out, int count) {
@@ -44,6 +45,55 @@ kernel void table_chosen(global int *out, int i, constant int *argument) {
   *out = (i > 2 ? odd : even)[i] + argument[i];
 }
 
+// Each address is taken once, where no literal 0 can be in its group.
+// ASM-LABEL: table_beside_zero:
+// ASM-COUNT-2: MOV * {{.*}} literal.x, Pred_sel_{{[a-z]+ *[[:space:]]+@(odd|even)}}
+// ASM-NOT: @{{odd|even}}
+// ASM: func_end
+kernel void table_beside_zero(global int *out, int i) {
+  out[8] = 0;
+  *out = (i & 1 ? odd : even)[i];
+}
+
+// The optimiser makes a table for this.
+// CHECK-LABEL: @checksum(
+// CHECK: load i32, ptr addrspace(4)
+// ASM-LABEL: checksum:
+// ASM: VTX_READ_32 {{.*}} #2
+kernel void checksum(global uint *out, uint sum) {
+  for (int i = 0; i < 8; ++i)
+    sum = sum & 1 ? sum >> 1 ^ 0xedb88320 : sum >> 1;
+  *out = sum;
+}
+
+// CHECK-LABEL: @private_halves(
+// CHECK: alloca [3 x i32], align 4
+// CHECK-NOT: {{store i16|store volatile i16|memset}}
+// CHECK: ret void
+// ASM-LABEL: private_halves:
+// ASM-NOT: MOV{{ +\*? *}}T{{[234]}}.X,
+// ASM: func_end
+kernel void private_halves(global int *out, int i) {
+  short halves[5] = {i, 7};
+  *out = halves[i];
+}
+
+// ASM-LABEL: narrow_division:
+// ASM-NOT: RECIP_IEEE
+// ASM: RECIP_UINT
+kernel void narrow_division(global uint *out, short a, uchar b) { *out = a / (uint)b; }
+
+// ASM-LABEL: unaligned:
+// ASM-COUNT-2: VTX_READ_8
+kernel void unaligned(global uchar2 *out, global uchar *in) { *out = vload2(0, in); }
+
+// ASM-LABEL: short_vectors:
+kernel void short_vectors(global int *out, char a, int i) {
+  char2 pairs[2] = {a, (char)i};
+  pairs[1].y += pairs[i & 1].x;
+  *out = pairs[*out & 1].y;
+}
+
 // CHECK-LABEL: @two_lanes(
 // CHECK-NOT: load <2 x
 // CHECK: ret void
@@ -57,7 +107,9 @@ kernel void two_lanes(read_only image2d_t a, float2 at, global float2 *more, glo
 // CHECK-LABEL: @counters(
 // CHECK: store volatile i32 0, ptr addrspace(3)
 // CHECK-NOT: fence
-// CHECK: atomicrmw {{.*}}add ptr addrspace(1) %total, i32 1
+// CHECK: [[WORDS:%.+]] = lshr i32 {{.*}}, 2
+// CHECK-NEXT: [[TOTAL:%.+]] = inttoptr i32 [[WORDS]]
+// CHECK-NEXT: atomicrmw {{.*}}add ptr addrspace(1) [[TOTAL]], i32 1
 // CHECK: atomicrmw {{.*}}sub ptr addrspace(3) %tile, i32 1
 // ASM-LABEL: counters:
 // ASM: ATOMIC_ADD

@@ -14,7 +14,7 @@ use inkwell::module::{Linkage, Module};
 use inkwell::values::FunctionValue;
 use ocl_reflection::Reflection;
 
-use super::layout::{Layout, Mode, Slot};
+use super::layout::{Layout, Mode, Slot, limit_alignments};
 use super::spelling::{Handles, spell};
 use super::{CUDA, DYNAMIC_SHARED, NVCL, space};
 use crate::analysis::access;
@@ -126,6 +126,9 @@ impl<'ctx> ModuleLowering<'_, 'ctx> {
             }
             Ok(())
         })?;
+        if layout.mode == Mode::Unified {
+            limit_alignments(module, function);
+        }
         if let Some([x, y, z]) = described.work_group.required_size {
             let attribute = module
                 .get_context()

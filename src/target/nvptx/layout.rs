@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
+use inkwell::values::FunctionValue;
 use ocl_reflection as reflection;
 use ocl_reflection::{Binding, Content, Formats, LiteralSampler, Location, SamplerSource};
 
@@ -12,11 +14,13 @@ use crate::analysis::describe::whole;
 use crate::analysis::kernel::{Argument, Kernel, Kind};
 use crate::analysis::parameters::{ParameterBlock, size_and_alignment};
 use crate::diagnostic::{Error, Result};
-use crate::llvm::{ModuleExt, Type};
+use crate::llvm::{FunctionExt, ModuleExt, Type, attribute_kind};
 use crate::opencl::{Access, Builtin, Query, Sampler};
 use crate::transform::signature::Parameter;
 
 const MAX_PARAMETER_BYTES: u32 = 4096;
+/// ptxas aligns a parameter in its constant bank, where the block may start at any multiple of 16.
+const MAX_ALIGNMENT: u32 = 16;
 
 /// The formats that `builtins.cl` decodes, which are also those that CUDA arrays can have.
 const CHANNEL_ORDERS: [&str; 3] = ["R", "RG", "RGBA"];
@@ -178,7 +182,12 @@ impl Layout {
                 Slot::Handle(_) | Slot::TextureObject(..) => (8, 8),
                 Slot::Answer(..) | Slot::SharedOffset(_) | Slot::WorkDim => (4, 4),
             };
-            let in_block = block.place(size, alignment);
+            if let (Slot::Plain(argument), 0) = (slot, size) {
+                let name = &kernel.arguments[argument].name;
+                let error = kernel.error(format!("PTX cannot pass '{name}', which has no bytes"));
+                return Err(error.help("give the struct a member").into());
+            }
+            let in_block = block.place(size, alignment.min(MAX_ALIGNMENT));
             let location =
                 if self.mode == Mode::Unified { in_block } else { Location::KernelArg { index } };
             let (argument, content) = match slot {
@@ -232,6 +241,32 @@ impl Layout {
                 let index = self.literals.iter().position(|&other| other == literal);
                 SamplerSource::Literal(index.expect("all are listed") as u32)
             }
+        }
+    }
+}
+
+/// Makes the parameters of `function` lie where [`Layout::describe`] says, on every processor.
+pub fn limit_alignments(module: &Module, function: FunctionValue) {
+    let data = module.target_data();
+    for (index, parameter) in (0..).zip(function.get_param_iter()) {
+        let place = AttributeLoc::Param(index);
+        let limit = |name| {
+            let limit = module
+                .get_context()
+                .create_enum_attribute(attribute_kind(name), MAX_ALIGNMENT.into());
+            function.add_attribute(place, limit);
+        };
+        let passed = function.passed_type(index).and_then(Type::as_basic);
+        let declared = function.attribute(place, "align").filter(|_| passed.is_some());
+        let is_declared_more =
+            declared.is_some_and(|align| align.get_enum_value() > MAX_ALIGNMENT.into());
+        if is_declared_more {
+            limit("align");
+        }
+        if is_declared_more
+            || data.get_abi_alignment(&passed.unwrap_or(parameter.get_type())) > MAX_ALIGNMENT
+        {
+            limit("alignstack");
         }
     }
 }

@@ -23,7 +23,7 @@ use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, MemoryExt, Value};
 use crate::session::Session;
 use crate::transform::emit::{Emit, keep_volatile};
-use crate::transform::fields::{Field, Fields, is_numeric};
+use crate::transform::fields::{Field, Fields, expand_bitcast, is_numeric};
 use inkwell::targets::TargetData;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
@@ -34,12 +34,22 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         // These stop llc from making vectors of its own: of adjacent accesses, and of small arrays.
         kernel.function.add_flag(AttributeLoc::Function, "noimplicitfloat");
         kernel.function.add_attribute(AttributeLoc::Function, keep_arrays);
-        let accesses = kernel.function.instructions().into_iter().filter(|&i| needs_splitting(i));
-        accesses.for_each(|access| split(access, &data));
+        for instruction in kernel.function.instructions() {
+            if needs_splitting(instruction) {
+                split(instruction, &data);
+            } else if regroups_lanes(instruction) {
+                expand_bitcast(instruction, &data);
+            }
+        }
         hide_parameter_lanes(module, kernel);
         Ok(())
     });
     Ok(())
+}
+
+/// `scalarizer` would leave short vectors in place of such a `bitcast`.
+fn regroups_lanes(cast: InstructionValue) -> bool {
+    cast.get_opcode() == BitCast && cast.operand(0).ty().lanes().1 != cast.value().ty().lanes().1
 }
 
 fn needs_splitting(access: InstructionValue) -> bool {

@@ -93,7 +93,8 @@ fn take_addresses_once<'ctx>(module: &Module<'ctx>, kernel: FunctionValue<'ctx>)
         let emit = Emit::before(start);
         let ends =
             start.branch_before(emit.icmp_by(IntPredicate::EQ, hidden_zero(module, &emit), 0));
-        Emit::before(start).merge([table, table.ty().null()], ends)
+        let address = opaque(module, &Emit::before(ends[0]), table);
+        Emit::before(start).merge([address, table.ty().null()], ends)
     };
     let mut addresses = HashMap::new();
     for user in instructions {
