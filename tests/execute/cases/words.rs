@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use ocl_opt::Target;
+use ocl_opt::reflection::ImageType;
 use ocl_run::Data;
 
-use super::{EXACT, Group, Random, launch, words};
+use super::{EXACT, Group, RGBA_FLOAT, Random, int, launch, words};
 
 const ITEMS: u32 = 64;
 
@@ -21,8 +22,25 @@ pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
 pub static FOR_R600: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let groups = ["r600", "pointers", "builtins"].map(|name| group(name, &BEYOND_R600));
     // clang also reads the kernels that are left out.
-    groups.map(|group| Group { flags: "-Xclang -cl-ext=+cl_khr_fp64".into(), ..group }).into()
+    let groups =
+        groups.map(|group| Group { flags: "-Xclang -cl-ext=+cl_khr_fp64".into(), ..group });
+    groups.into_iter().chain([read_before_branch()]).collect()
 });
+
+fn read_before_branch() -> Group {
+    let mut group = Group::new("r600", "r600.cl", "");
+    let image = Data::Image(Random(1).image(ImageType::Image2d, RGBA_FLOAT, [8, 2, 1]));
+    for pattern in [9, 0x1e4] {
+        let arguments = vec![image.clone(), Data::Buffer(vec![0; 64]), int(pattern)];
+        group.add_open(
+            &pattern.to_string(),
+            launch("read_before_branch", arguments, &[8]),
+            &[1],
+            EXACT,
+        );
+    }
+    group.ask_pocl("", |_| ())
+}
 
 fn group(name: &str, left_out: &[&str]) -> Group {
     let mut group = Group::new(name, format!("{name}.cl"), "");

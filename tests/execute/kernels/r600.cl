@@ -62,6 +62,34 @@ KERNEL(read_after_indexed_store) {
   PUT(values[0] + values[1]);
 }
 
+// Only the index register reaches most of the array.
+KERNEL(array_in_the_last_registers) {
+  uint id = get_global_id(0), values[40];
+  for (uint i = 0; i <= id % 40; ++i)
+    values[i] = i * id;
+  all_out[id] = values[id % 40];
+}
+
+static uint pick(global uint *from, uint index) {
+  uint values[8];
+  for (int i = 0; i < 8; ++i)
+    values[i] = from[i] + index;
+  return values[index % 8];
+}
+
+// The two arrays could share their registers, while many other values are live.
+KERNEL(arrays_in_turn) {
+  START;
+  uint16 kept = vload16(0, in);
+  uint sum = 0;
+  for (uint i = 0; i <= in[0] % 3; ++i) {
+    sum += pick(in, sum + i);
+    sum += pick(in + 8, sum);
+    kept = kept.s123456789abcdef0 + sum;
+  }
+  vstore16(kept, 0, out);
+}
+
 #define DIVIDE(wide, put)                                                                          \
   START;                                                                                           \
   short dividend = in[0];                                                                          \
@@ -136,4 +164,14 @@ KERNEL(widened_swizzle) {
   uchar2 pair = *(global uchar2 *)in;
   *(global uchar4 *)out = pair.xxyx;
   *(global uchar2 *)(out + 1) = pair;
+}
+
+// Both sides of the branch need the texel.
+kernel void read_before_branch(read_only image2d_t image, global uint *out, int pattern) {
+  const sampler_t nearest = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+  int id = get_global_id(0);
+  uint texel = as_uint(read_imagef(image, nearest, (int2)(id, pattern)).x);
+  uint colour = pattern == 9 ? out[id % 6] : pattern >> 2 * ((id << 1 & 14) + (id & 1)) & 3;
+  if (texel >= out[colour])
+    out[8 + id] = texel;
 }

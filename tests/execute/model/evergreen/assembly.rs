@@ -196,7 +196,7 @@ fn program(text: &str, symbols: &Symbols) -> Outcome<Vec<Control>> {
             let fetches = lines.iter().map(|line| fetch(line).ok_or_else(|| unreadable(line)));
             fetches.collect::<Outcome<_>>().map(Control::Fetch)
         }
-        _ => control(line).ok_or_else(|| unreadable(line)),
+        _ => control(line).ok_or_else(|| format!("`{line}` cannot be in the control-flow program")),
     };
     parts[&0].iter().map(instruction).collect()
 }
