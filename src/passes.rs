@@ -53,7 +53,7 @@ pub const PASSES: &[Pass] = &[
     pass(R600, "r600-lower-copies", r600::copies::run, "turn memcpy, memmove and memset into loads and stores"),
     pass(R600, "r600-split-accesses", r600::accesses::run, "split accesses that are unaligned, or of an odd size"),
     pass(R600, "r600-lower-private", r600::private::run, "reach private memory by whole words, at variable addresses"),
-    pass(R600, "r600-protect-divisions", r600::divisions::run, "keep divisions from the back end's short cuts"),
+    pass(R600, "r600-protect-arithmetic", r600::arithmetic::run, "respell what the back end computes wrongly"),
     pass(R600, "r600-lower-atomics", r600::atomics::run, "give global atomics word addresses; respell increments and fences"),
     pass(R600, "r600-anchor-tables", r600::tables::run, "tie each read of a constant table to the table"),
     pass(R600, "r600-protect-phis", r600::phis::run, "keep the structurizer from giving a phi the wrong input"),

@@ -146,6 +146,16 @@ impl<'ctx> Emit<'ctx> {
         built(self.builder.build_float_compare(predicate, a, b, ""))
     }
 
+    /// Also of each lane of a vector.
+    pub fn is_nan(&self, a: Value<'ctx>) -> Value<'ctx> {
+        match basic(a) {
+            BasicValueEnum::VectorValue(a) => {
+                built(self.builder.build_float_compare(FloatPredicate::UNO, a, a, ""))
+            }
+            _ => self.fcmp(FloatPredicate::UNO, a, a),
+        }
+    }
+
     pub fn select(&self, condition: Value<'ctx>, a: Value<'ctx>, b: Value<'ctx>) -> Value<'ctx> {
         let (a, b) = (basic(a), basic(b));
         built(match basic(condition) {

@@ -2,13 +2,16 @@
 
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
+use inkwell::values::FunctionValue;
 
+use super::emit::Emit;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{FunctionExt, ModuleExt};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, demangle};
 use crate::session::Session;
 
 /// Links what is needed of one of libclc's files. It is not opened if nothing is needed.
 pub fn libclc(module: &Module, session: &Session, file: &str) -> Result<()> {
+    zero_saturated_nans(module);
     if !has_unresolved_calls(module) {
         return Ok(());
     }
@@ -19,6 +22,21 @@ pub fn libclc(module: &Module, session: &Session, file: &str) -> Result<()> {
     };
     let bitcode = std::fs::read(&path).map_err(|cause| error(cause.to_string()))?;
     Ok(module.link_needed(&bitcode).map_err(error)?)
+}
+
+/// A conversion with `_sat` must turn NaN into 0, and libclc's leave that to the processor.
+fn zero_saturated_nans(module: &Module) {
+    let saturates = |function: &FunctionValue| {
+        let name = demangle(&function.name());
+        name.starts_with("convert_") && name.contains("_sat") && function.count_params() == 1
+    };
+    for call in module.get_functions().filter(saturates).flat_map(FunctionExt::call_sites) {
+        let (emit, number) = (Emit::before(call), call.operand(0));
+        if number.ty().lanes().0.float_width().is_some() {
+            let is_nan = emit.is_nan(number);
+            call.replace_operand(0, emit.select(is_nan, number.ty().null(), number));
+        }
+    }
 }
 
 /// Links what is needed of a library that is part of ocl-opt.

@@ -83,6 +83,19 @@ kernel void private_halves(global int *out, int i) {
 // ASM: RECIP_UINT
 kernel void narrow_division(global uint *out, short a, uchar b) { *out = a / (uint)b; }
 
+// CHECK-LABEL: @from_long(
+// CHECK-NOT: sitofp
+// CHECK: uitofp i64
+kernel void from_long(global float *out, long a) { *out = a; }
+
+// ASM-LABEL: signed_zeros:
+// ASM-NOT: {{MIN|MUL_IEEE.* 0.0}}
+// ASM: func_end
+kernel void signed_zeros(global float *out, float a, float b) {
+  out[0] = a < b ? a : b;
+  out[1] = a * -0.0f;
+}
+
 // ASM-LABEL: unaligned:
 // ASM-COUNT-2: VTX_READ_8
 kernel void unaligned(global uchar2 *out, global uchar *in) { *out = vload2(0, in); }

@@ -1,9 +1,9 @@
 //! AMD's Evergreen and Northern Islands GPUs. `docs/r600.md` has the host's side.
 
 pub mod accesses;
+pub mod arithmetic;
 pub mod atomics;
 pub mod copies;
-pub mod divisions;
 pub mod image_args;
 pub mod image_ops;
 mod layout;
@@ -82,7 +82,7 @@ fn pipeline() -> String {
         "r600-lower-private",
         // The back end cannot select many shuffles, and allocates registers badly for vectors.
         "function(scalarizer,instsimplify,dce)",
-        "r600-protect-divisions",
+        "r600-protect-arithmetic",
         "r600-lower-atomics",
         "r600-anchor-tables",
         "r600-protect-phis",

@@ -1,0 +1,90 @@
+//! `r600-protect-arithmetic`: respells the operations that the back end computes wrongly.
+
+use inkwell::IntPredicate;
+use inkwell::attributes::AttributeLoc;
+use inkwell::module::Module;
+use inkwell::values::InstructionOpcode::*;
+use inkwell::values::{FastMathFlags, InstructionValue};
+
+use super::hidden_zero;
+use crate::diagnostic::Result;
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Value};
+use crate::session::Session;
+use crate::transform::emit::{self, Emit};
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    session.for_each_kernel(module, |kernel| {
+        // Without it, the back end divides by a constant with a product.
+        kernel.function.remove_flag(AttributeLoc::Function, "minsize");
+        for instruction in kernel.function.instructions() {
+            match instruction.get_opcode() {
+                SDiv | SRem | UDiv | URem => hide_divisor(module, instruction),
+                SIToFP if instruction.operand(0).ty().int_width() == Some(64) => {
+                    convert_magnitude(instruction)
+                }
+                FCmp if instruction.value().ty().int_width().is_some() => {
+                    hide_outcome(module, instruction)
+                }
+                FAdd | FSub | FMul | FDiv | Select | Call => {
+                    hide_negative_zeros(module, instruction)
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+/// If both operands are extensions of narrow numbers, the back end divides in floats, or in 32 bits
+/// where 64 were asked for. That takes a negative operand of `udiv` for a small one, and gives the
+/// smallest number divided by -1 the wrong sign.
+fn hide_divisor<'ctx>(module: &Module<'ctx>, division: InstructionValue<'ctx>) {
+    let (emit, divisor) = (Emit::before(division), division.operand(1));
+    if let Some(bits @ 32..) = divisor.ty().int_width().filter(|_| !divisor.is_constant()) {
+        let zero = emit.resize(hidden_zero(module, &emit), bits);
+        division.replace_operand(1, emit.op(Xor, divisor, zero));
+    }
+}
+
+/// The back end normalises a negative `long` itself, in place of its magnitude.
+fn convert_magnitude(conversion: InstructionValue) {
+    let (number, ty) = (conversion.operand(0), conversion.value().ty());
+    emit::replace(conversion, |emit| {
+        let sign = emit.op_by(AShr, number, 63);
+        let magnitude = emit.op(Sub, emit.op(Xor, number, sign), sign);
+        let bits = emit.bits(emit.cast(UIToFP, magnitude, ty));
+        let width = ty.scalar_bits().expect("it is a float");
+        let sign = emit.op_by(Shl, emit.resize(sign, width), u64::from(width) - 1);
+        emit.cast(BitCast, emit.op(Or, bits, sign), ty)
+    });
+}
+
+/// The back end selects on a comparison of floats with float instructions. Those swap the operands
+/// of `a < b ? a : b`, and read the constant `INT_MIN` as -0.0, and so as 0.
+fn hide_outcome<'ctx>(module: &Module<'ctx>, comparison: InstructionValue<'ctx>) {
+    let is_harmless = |user: Value| {
+        user.as_instruction().is_some_and(|user| {
+            let flags = user.get_fast_math_flags().unwrap_or(FastMathFlags::empty());
+            user.get_opcode() == Br || flags.contains(FastMathFlags::NoSignedZeros)
+        })
+    };
+    if !comparison.value().users().into_iter().all(is_harmless) {
+        emit::replace(comparison, |emit| {
+            let outcome = emit.resize_as(emit.builder.copy(comparison).value(), 32, true);
+            emit.icmp(IntPredicate::NE, outcome, hidden_zero(module, emit))
+        });
+    }
+}
+
+/// The back end takes the constant -0.0 for its register that holds 0.0.
+fn hide_negative_zeros<'ctx>(module: &Module<'ctx>, user: InstructionValue<'ctx>) {
+    const SIGN: u64 = 1 << 31;
+    for (index, operand) in Vec::from_iter(user.value().operands()).into_iter().enumerate() {
+        if operand.ty().float_width() == Some(32) && operand.constant_bits() == Some(SIGN) {
+            let emit = Emit::before(user);
+            let bits = emit.op_by(Xor, hidden_zero(module, &emit), SIGN);
+            user.replace_operand(index, emit.cast(BitCast, bits, operand.ty()));
+        }
+    }
+}
