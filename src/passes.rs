@@ -70,6 +70,7 @@ pub const PASSES: &[Pass] = &[
     pass(SPIRV, "spirv-mark-const", spirv::qualifiers::run, "turn const on kernel arguments into readonly"),
     pass(SPIRV, "spirv-lower-builtins", spirv::builtins::run, "write out built-ins that the back end gets wrong"),
     pass(SPIRV, "spirv-legalize-vectors", spirv::vectors::run, "leave only the vectors and selects of SPIR-V 1.0"),
+    pass(SPIRV, "spirv-store-pointers-as-integers", spirv::stored_pointers::run, "keep pointers out of the types of memory"),
     pass(SPIRV, "spirv-legalize-integers", spirv::integers::run, "compute odd widths in 32 or 64 bits"),
     pass(SPIRV, "spirv-protect-slots", spirv::slots::run, "keep the back end from mistyping variables"),
     pass(SPIRV, "spirv-verify", spirv::verify::run, "refuse what would be invalid or wrong SPIR-V"),

@@ -14,6 +14,8 @@ pub trait MemoryExt<'ctx>: Copy {
     fn emit_offset(self) -> Value<'ctx>;
     /// The bytes that an `alloca` reserves, if that is a constant.
     fn allocated_bytes(self) -> Option<u64>;
+    /// The type of one element of an `alloca`.
+    fn allocated_type(self) -> Type<'ctx>;
     /// The type of what a load, a store or an atomic moves.
     fn moved_type(self) -> Type<'ctx>;
     /// The ordering of a load, a store, an `atomicrmw`, or a `cmpxchg` that succeeds.
@@ -32,6 +34,12 @@ impl<'ctx> MemoryExt<'ctx> for InstructionValue<'ctx> {
         let mut bytes = 0;
         // SAFETY: the opcode is checked first.
         unsafe { ffi::OclAllocationSize(self.as_value_ref(), &mut bytes) }.then_some(bytes)
+    }
+
+    fn allocated_type(self) -> Type<'ctx> {
+        assert_eq!(self.get_opcode(), InstructionOpcode::Alloca);
+        // SAFETY: the opcode is checked first.
+        unsafe { Type::new(LLVMGetAllocatedType(self.as_value_ref())) }
     }
 
     fn moved_type(self) -> Type<'ctx> {

@@ -9,6 +9,7 @@
 
 #![allow(unsafe_code)]
 
+mod aggregate;
 mod builder;
 mod codegen;
 mod errors;

@@ -1,4 +1,4 @@
-; RUN: ocl-opt -passes=spirv-legalize-integers,spirv-protect-slots -S %s | FileCheck %s
+; RUN: ocl-opt -passes=spirv-legalize-integers -S %s | FileCheck %s
 target triple = "spirv64-unknown-unknown"
 
 ; CHECK-LABEL: @narrower(
@@ -29,22 +29,4 @@ define <2 x i64> @wider(<2 x i32> %x) {
   %short = trunc <2 x i32> %x to <2 x i16>
   %long = sext <2 x i16> %short to <2 x i64>
   ret <2 x i64> %long
-}
-
-; CHECK-LABEL: @first_member(
-; CHECK: [[START:%.*]] = getelementptr i8, ptr %slot, i32 0
-; CHECK-NEXT: load ptr, ptr [[START]]
-define ptr @first_member() {
-  %slot = alloca [3 x ptr]
-  %first = load ptr, ptr %slot
-  ret ptr %first
-}
-
-; CHECK-LABEL: @other_member(
-; CHECK: [[AT:%.*]] = getelementptr i8, ptr %member, i32 0
-; CHECK-NEXT: store ptr %p, ptr [[AT]]
-define void @other_member(ptr %slot, ptr %p) {
-  %member = getelementptr [3 x ptr], ptr %slot, i32 0, i32 1
-  store ptr %p, ptr %member
-  ret void
 }

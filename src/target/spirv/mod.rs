@@ -12,6 +12,7 @@ mod printf;
 pub mod qualifiers;
 pub mod slots;
 mod spelling;
+pub mod stored_pointers;
 pub mod vectors;
 pub mod verify;
 
@@ -99,6 +100,7 @@ fn pipeline(level: Level) -> String {
         "spirv-mark-const",
         "spirv-lower-builtins",
         "spirv-legalize-vectors",
+        "spirv-store-pointers-as-integers",
         "spirv-legalize-integers",
         "spirv-protect-slots",
         "globaldce",

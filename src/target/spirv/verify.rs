@@ -4,6 +4,7 @@ use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
 
 use super::spelling::is_handle;
+use super::stored_pointers::variable_with_pointer;
 use super::{integers, minor_version, vectors};
 use crate::analysis::access::declared_builtin;
 use crate::analysis::calls::{InlinedSizes, with_callees};
@@ -72,7 +73,9 @@ fn check(kernel: &Kernel, instruction: InstructionValue) -> Option<Diagnostic> {
     } else if let Some(symbol) = instruction.callee().filter(|&f| is_unknown_access(f)) {
         let message = format!("{} is not supported", demangle(&symbol.name()));
         error(message, "use images without mipmaps and with one sample")
-    } else if let Some(table) = instruction.value().operands().find_map(table_of_addresses) {
+    } else if let Some(table) = (instruction.value().operands())
+        .find_map(|operand| table_of_addresses(operand).or(variable_with_pointer(operand)))
+    {
         let message = format!("the initialiser of '{}' holds an address", table.name());
         error(message, "LLVM's SPIR-V back end gives it the wrong type; store an index instead")
     } else if instruction.value().operands().any(Value::is_inline_assembly) {
