@@ -4,10 +4,11 @@
 //! and forgets to drop the extra bits.
 //!
 //! Overflow intrinsics are written out too, because PoCL cannot link `OpIAddCarry` and its
-//! relatives.
+//! relatives. So is `llvm.bitreverse`.
 
 use inkwell::module::Module;
 
+use super::bit_reverse;
 use crate::diagnostic::Result;
 use crate::llvm::{ModuleExt, Type};
 use crate::session::Session;
@@ -20,6 +21,7 @@ pub fn is_odd(ty: Type) -> bool {
 pub fn run(module: &Module, _: &mut Session) -> Result<()> {
     for function in module.definitions() {
         overflow::expand(function);
+        bit_reverse::expand(function);
         integers::widen(function, is_odd);
     }
     Ok(())

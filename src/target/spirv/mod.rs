@@ -1,6 +1,7 @@
 //! SPIR-V for OpenCL runtimes. `docs/spirv.md` has the host's side.
 
 mod binary;
+mod bit_reverse;
 pub mod builtins;
 mod finish;
 mod image_calls;
