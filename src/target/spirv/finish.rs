@@ -1,4 +1,4 @@
-//! Adds to the back end's binary what no IR can make it write, and checks that nothing is imported.
+//! Adds to the back end's binary what no IR can make it write, and checks its imports and variables.
 
 use std::collections::HashMap;
 
@@ -6,8 +6,8 @@ use inkwell::module::Module;
 use rspirv::spirv::{Decoration, LinkageType, Op, OpenclStd100Op};
 
 use super::binary::{Binary, Instruction, decode, encode};
-use super::printf;
 use super::verify::reached;
+use super::{printf, sizes};
 use crate::analysis::kernel::{self, Argument, Kernel};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::{FunctionExt, InstructionExt, demangle};
@@ -24,7 +24,7 @@ pub fn run(module: &Module, code: &[u8]) -> Result<Vec<u8>> {
     // The back end can write a stray third operand after a null event.
     let nulls = binary.instructions.iter_mut().filter(|found| found.opcode == Op::ConstantNull);
     nulls.for_each(|null| null.operands.truncate(2));
-    let mut errors = Vec::new();
+    let mut errors = sizes::errors(module, &binary);
     for (id, symbol) in imported_functions(&binary) {
         match Builtin::from_symbol(&symbol) {
             Some(Builtin::Query { query: Query::ChannelOrder, .. }) => query_order(&mut binary, id),

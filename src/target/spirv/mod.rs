@@ -11,6 +11,7 @@ pub mod metadata;
 mod modes;
 mod printf;
 pub mod qualifiers;
+mod sizes;
 pub mod slots;
 mod spelling;
 pub mod stored_pointers;
