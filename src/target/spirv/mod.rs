@@ -1,6 +1,7 @@
 //! SPIR-V for OpenCL runtimes. `docs/spirv.md` has the host's side.
 
 mod binary;
+mod bit_reverse;
 pub mod builtins;
 mod finish;
 mod image_calls;
@@ -10,8 +11,10 @@ pub mod metadata;
 mod modes;
 mod printf;
 pub mod qualifiers;
+mod sizes;
 pub mod slots;
 mod spelling;
+pub mod stored_pointers;
 pub mod vectors;
 pub mod verify;
 
@@ -99,6 +102,7 @@ fn pipeline(level: Level) -> String {
         "spirv-mark-const",
         "spirv-lower-builtins",
         "spirv-legalize-vectors",
+        "spirv-store-pointers-as-integers",
         "spirv-legalize-integers",
         "spirv-protect-slots",
         "globaldce",
