@@ -145,17 +145,17 @@ fn maths_is_within_its_limits() {
 
 #[test]
 fn r600_assembly_computes_what_the_source_does() {
-    let mut failures = Vec::new();
-    for group in
-        words::FOR_R600.iter().chain(&*shapes::GROUPS).filter(|group| group.runs_on(Target::R600))
-    {
+    let groups = words::FOR_R600.iter().chain(&*shapes::GROUPS);
+    let mut failed = 0;
+    for group in groups.filter(|group| group.runs_on(Target::R600)) {
         for level in [Level::O0, Level::O2] {
             let compiled = compile(group, Target::R600, level, Format::Assembly);
-            let lines = assembly_failures(group, &compiled).into_iter();
-            failures.extend(lines.map(|line| format!("{level:?}: {line}")));
+            let failures = assembly_failures(group, &compiled);
+            failures.iter().for_each(|failure| println!("{level:?}: {failure}"));
+            failed += failures.len();
         }
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert_eq!(failed, 0);
 }
 
 /// Replaces each of two texts by the other.

@@ -20,11 +20,11 @@ pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
 });
 
 pub static FOR_R600: LazyLock<Vec<Group>> = LazyLock::new(|| {
-    let groups = ["r600", "pointers", "builtins"].map(|name| group(name, &BEYOND_R600));
+    let groups = ["r600", "builtins", "pointers"].map(|name| group(name, &BEYOND_R600));
     // clang also reads the kernels that are left out.
     let groups =
         groups.map(|group| Group { flags: "-Xclang -cl-ext=+cl_khr_fp64".into(), ..group });
-    groups.into_iter().chain([read_before_branch()]).collect()
+    [read_before_branch()].into_iter().chain(groups).collect()
 });
 
 fn read_before_branch() -> Group {
