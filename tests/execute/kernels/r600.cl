@@ -70,24 +70,32 @@ KERNEL(array_in_the_last_registers) {
   all_out[id] = values[id % 40];
 }
 
-static uint pick(global uint *from, uint index) {
-  uint values[8];
-  for (int i = 0; i < 8; ++i)
-    values[i] = from[i] + index;
-  return values[index % 8];
-}
-
 // The two arrays could share their registers, while many other values are live.
 KERNEL(arrays_in_turn) {
   START;
-  uint16 kept = vload16(0, in);
-  uint sum = 0;
-  for (uint i = 0; i <= in[0] % 3; ++i) {
-    sum += pick(in, sum + i);
-    sum += pick(in + 8, sum);
-    kept = kept.s123456789abcdef0 + sum;
+  uint16 kept = vload16(0, in) * id;
+  for (int i = 0; i < 2; ++i) {
+    {
+      uint first[20] = {in[0]};
+      first[in[1 + i] % 20] = id;
+      PUT(first[in[2] % 20]);
+    }
+    uint second[20] = {in[3]};
+    second[in[4 + i] % 20] = id;
+    PUT(second[in[5] % 20]);
   }
   vstore16(kept, 0, out);
+}
+
+// Only the first 64 registers can hold a pair of words, and the array takes most of them.
+KERNEL(longs_beside_a_large_array) {
+  START;
+  uint values[70];
+  for (int i = 0; i < 70; ++i)
+    values[i] = id + i;
+  values[in[0] % 70] = 0;
+  global ulong *longs = (global ulong *)in;
+  PUT_LONG(longs[1] ^ longs[3] ^ longs[5] ^ longs[7]), PUT(values[in[1] % 70]);
 }
 
 #define DIVIDE(wide, put)                                                                          \

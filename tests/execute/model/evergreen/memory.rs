@@ -19,7 +19,7 @@ fn locate(
     address: usize,
     bytes: usize,
 ) -> Outcome<Range<usize>> {
-    let problem = if address % bytes.min(4) != 0 {
+    let problem = if !address.is_multiple_of(bytes.min(4)) {
         "misaligned"
     } else if address < extent.start || address + bytes > extent.end {
         "out of range"
