@@ -32,7 +32,9 @@ impl<'ctx> BuilderExt<'ctx> for Builder<'ctx> {
     }
 
     fn call(&self, function: FunctionValue<'ctx>, arguments: &[Value<'ctx>]) -> Value<'ctx> {
-        assert!(function.fits(function.return_type(), arguments));
+        let is_variadic = function.get_type().is_var_arg();
+        let fixed = if is_variadic { function.count_params() as usize } else { arguments.len() };
+        assert!(function.fits(function.return_type(), &arguments[..fixed]));
         assert!(self.get_insert_block().is_some());
         let mut raw: Vec<_> = arguments.iter().map(|argument| argument.raw()).collect();
         // SAFETY: the builder is positioned and the arguments match the function's type.

@@ -353,7 +353,11 @@ pub fn convert_phi<'ctx>(
 
 /// Makes `piece`, which does a part of a load or a store, as volatile as that is.
 pub fn keep_volatile<'ctx>(whole: InstructionValue, piece: Value<'ctx>) -> Value<'ctx> {
-    let access = piece.as_instruction().expect("an access is never folded");
-    access.set_volatile(whole.get_volatile() == Ok(true)).expect("it accesses memory");
-    piece
+    with_volatile(piece, whole.get_volatile() == Ok(true))
+}
+
+pub fn with_volatile(access: Value, is_volatile: bool) -> Value {
+    let instruction = access.as_instruction().expect("an access is never folded");
+    instruction.set_volatile(is_volatile).expect("it accesses memory");
+    access
 }

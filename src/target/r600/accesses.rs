@@ -22,7 +22,7 @@ use crate::analysis::kernel::Kernel;
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, MemoryExt, Value};
 use crate::session::Session;
-use crate::transform::emit::{Emit, keep_volatile};
+use crate::transform::emit::{self, Emit};
 use crate::transform::fields::{Field, Fields, expand_bitcast, is_numeric};
 use inkwell::targets::TargetData;
 
@@ -74,10 +74,13 @@ fn split(access: InstructionValue, data: &TargetData) {
     let size = data.get_store_size(&number.as_basic().expect("it is made of numbers")) as u32;
     let pieces = pieces(size, access.get_alignment().unwrap_or(1));
     let at = |offset| emit.offset(start, emit.word(offset));
+    // The back end would join the halves of a 64-bit number again.
+    let is_volatile =
+        access.get_volatile() == Ok(true) || number.lanes().0.scalar_bits() > Some(32);
+    let keep_apart = |piece| emit::with_volatile(piece, is_volatile);
     if access.get_opcode() == Load {
         let read = pieces.map(|(offset, bytes)| {
-            let piece =
-                keep_volatile(access, emit.load(emit.int_type(8 * bytes), at(offset), bytes));
+            let piece = keep_apart(emit.load(emit.int_type(8 * bytes), at(offset), bytes));
             Field { start: 8 * u64::from(offset), width: 8 * bytes, word: emit.resize(piece, 32) }
         });
         access.replace_with(cast(fields.assemble(&Vec::from_iter(read), number, 0), moved));
@@ -85,7 +88,7 @@ fn split(access: InstructionValue, data: &TargetData) {
         let stored = fields.split(cast(access.operand(0), number), 0);
         for (offset, bytes) in pieces {
             let word = fields.word(&stored, 8 * u64::from(offset), 8 * bytes);
-            keep_volatile(access, emit.store(emit.resize(word, 8 * bytes), at(offset), bytes));
+            keep_apart(emit.store(emit.resize(word, 8 * bytes), at(offset), bytes));
         }
         access.erase_from_basic_block();
     }

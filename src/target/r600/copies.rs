@@ -12,7 +12,7 @@ use super::pieces;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, attribute_kind};
 use crate::session::Session;
-use crate::transform::emit::Emit;
+use crate::transform::emit::{Emit, with_volatile};
 
 /// A longer copy becomes a loop over bytes. The largest private array fits.
 const MAX_PIECES: u64 = 128;
@@ -34,6 +34,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
 /// Returns false, and does nothing, if the copy is long or its length is not known.
 fn unroll(call: InstructionValue) -> bool {
     let [to, from, length, is_volatile] = [0, 1, 2, 3].map(|index| call.operand(index));
+    let is_volatile = is_volatile.as_constant_int() == Some(1);
     let is_fill = from.ty().address_space().is_none();
     let unit = alignment(call, 0).min(if is_fill { 4 } else { alignment(call, 1) });
     let Some(length) = length.as_constant_int().filter(|&n| n <= MAX_PIECES * u64::from(unit))
@@ -45,13 +46,9 @@ fn unroll(call: InstructionValue) -> bool {
         let (at, piece) = (|start| emit.offset(start, emit.word(offset)), emit.int_type(8 * bytes));
         let value = match is_fill {
             true => emit.op_by(Mul, emit.resize(from, 8 * bytes), 0x0101_0101),
-            false => emit.load(piece, at(from), bytes),
+            false => with_volatile(emit.load(piece, at(from), bytes), is_volatile),
         };
-        let store = emit.store(value, at(to), bytes);
-        for access in [store].into_iter().chain((!is_fill).then_some(value)) {
-            let access = access.as_instruction().expect("an access is never folded");
-            access.set_volatile(is_volatile.as_constant_int() == Some(1)).expect("it is an access");
-        }
+        with_volatile(emit.store(value, at(to), bytes), is_volatile);
     }
     true
 }

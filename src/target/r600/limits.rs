@@ -14,9 +14,10 @@ use crate::analysis::unresolved;
 use crate::diagnostic::{Error, Result};
 use crate::llvm::{FunctionExt, InstructionExt, Type, Value};
 
-pub const MAX_REGISTERS: u32 = 128;
+/// There are 128, but a kernel that takes the last may have been spilled, which writes no code.
+pub const MAX_REGISTERS: u32 = 127;
 /// The back end keeps private arrays in one lane of the registers, after the two with the ids.
-const MAX_PRIVATE_BYTES: u32 = (MAX_REGISTERS - 4) * 4;
+const MAX_PRIVATE_BYTES: u32 = (MAX_REGISTERS - 3) * 4;
 
 pub fn check(kernel: &Kernel, data: &TargetData) -> Result<()> {
     let instructions = kernel.function.instructions();
@@ -82,6 +83,9 @@ fn unsupported(instruction: InstructionValue) -> Option<(&'static str, &'static 
         // The back end puts it in another section than the one that it reads.
         _ if value.operands().any(|operand| table_of_addresses(operand).is_some()) => {
             ("R600 has no tables that hold addresses", "store indices in their place")
+        }
+        AddrSpaceCast if instruction.operand(0) == instruction.operand(0).ty().null() => {
+            return None;
         }
         opcode if opcode == AddrSpaceCast || space == Some(space::GENERIC) => (
             "R600 has no generic address space, and this pointer's own is not known",

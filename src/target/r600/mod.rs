@@ -4,6 +4,7 @@ pub mod accesses;
 pub mod arithmetic;
 pub mod atomics;
 pub mod copies;
+pub mod fetches;
 pub mod image_args;
 pub mod image_ops;
 mod layout;
@@ -85,7 +86,10 @@ fn pipeline() -> String {
         "r600-protect-arithmetic",
         "r600-lower-atomics",
         "r600-anchor-tables",
+        // The back end's structurizer silently relies on these.
+        "function(lower-switch,fix-irreducible,unify-loop-exits)",
         "r600-protect-phis",
+        "r600-pin-fetches",
         "globaldce",
         "r600-verify",
     ]

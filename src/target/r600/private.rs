@@ -8,7 +8,8 @@
 //!                                 store volatile i32 (%old with %x), ptr (word of %p + %zero)
 //! ```
 //!
-//! `volatile` keeps the back end from narrowing the store again.
+//! `volatile` keeps the back end from narrowing the store again. Lifetimes are dropped, because it
+//! would merge variables after it has given them their registers.
 
 use inkwell::AtomicOrdering;
 use inkwell::module::Module;
@@ -28,12 +29,15 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     let data = target_data(module);
     session.for_each_kernel(module, |kernel| {
         let all = || kernel.function.instructions().into_iter();
-        all().filter(|slot| slot.get_opcode() == Alloca).for_each(pad);
+        let slots = || all().filter(|slot| slot.get_opcode() == Alloca);
+        all().filter(|&call| is_lifetime(call)).for_each(InstructionValue::erase_from_basic_block);
+        slots().for_each(pad);
         let accesses = || all().filter(|&access| is_private(access));
         if accesses().next().is_some() {
             let zero = hidden_zero(module, &Emit::at_entry(kernel.function));
             accesses().for_each(|access| lower(access, zero, &data));
             accesses().for_each(|access| access.set_volatile(true).expect("it is an access"));
+            slots().for_each(touch_last_word);
         }
         Ok(())
     });
@@ -42,6 +46,19 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
 
 fn is_private(access: InstructionValue) -> bool {
     access.accessed_pointer().and_then(|at| at.ty().address_space()) == Some(space::PRIVATE)
+}
+
+fn is_lifetime(call: InstructionValue) -> bool {
+    call.intrinsic().is_some_and(|name| name.starts_with("lifetime."))
+}
+
+/// The back end asks the driver only for the registers that an instruction names.
+fn touch_last_word(slot: InstructionValue) {
+    if let Some(last) = slot.allocated_bytes().and_then(|bytes| bytes.checked_sub(4)) {
+        let emit = Emit::before(slot.get_next_instruction().expect("a block has a terminator"));
+        let store = emit.store(emit.word(0), emit.offset(slot.value(), emit.word(last as u32)), 4);
+        emit::with_volatile(store, true);
+    }
 }
 
 /// Makes a variable start and end with a word, so that no access leaves it.

@@ -1,0 +1,74 @@
+//! `r600-pin-fetches`: keeps each fetch ahead of the branch that ends its block.
+//!
+//! The scheduler may put a fetch whose result only later blocks use after the instruction that
+//! sets the branch's mask, so that only one side gets the result. `llvm.fake.use` costs no
+//! instruction, and nothing is scheduled past it.
+//!
+//! ```llvm
+//! %texel = call @llvm.r600.tex(...)            %texel = call @llvm.r600.tex(...)
+//!                                        =>    call @llvm.fake.use(%texel)
+//! br i1 %c, label %a, label %b                 br i1 %c, label %a, label %b
+//! ```
+
+use std::collections::HashSet;
+
+use inkwell::basic_block::BasicBlock;
+use inkwell::module::Module;
+use inkwell::values::InstructionOpcode::{Load, Phi};
+use inkwell::values::InstructionValue;
+
+use super::space;
+use crate::analysis::flow::terminator;
+use crate::diagnostic::Result;
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
+use crate::session::Session;
+use crate::transform::emit::Emit;
+
+pub fn run(module: &Module, session: &mut Session) -> Result<()> {
+    session.for_each_kernel(module, |kernel| {
+        // The back end fetches the parameters that are not made of words, in the first block.
+        let mut narrow = kernel.function.parameters();
+        narrow.retain(|&parameter| is_narrow(parameter));
+        for block in kernel.function.get_basic_blocks() {
+            let emit = Emit::before(terminator(block));
+            for value in fetched(block, std::mem::take(&mut narrow)) {
+                if is_used_beyond(value, block) {
+                    emit.call(module.intrinsic("llvm.fake.use", &[]), &[value]);
+                }
+            }
+        }
+        Ok(())
+    });
+    Ok(())
+}
+
+fn is_narrow(parameter: Value) -> bool {
+    let ty = parameter.ty().contained().first().copied().unwrap_or(parameter.ty());
+    ty.lanes().0.scalar_bits().is_some_and(|bits| bits < 32)
+}
+
+/// Adds the block's fetches to `values`, and all that it computes from them.
+fn fetched<'ctx>(block: BasicBlock<'ctx>, mut values: Vec<Value<'ctx>>) -> Vec<Value<'ctx>> {
+    let mut known = HashSet::<_>::from_iter(values.iter().copied());
+    for instruction in block.get_instructions() {
+        let value = instruction.value();
+        if is_fetch(instruction) || value.operands().any(|operand| known.contains(&operand)) {
+            known.insert(value);
+            values.push(value);
+        }
+    }
+    values
+}
+
+/// Other loads keep their place, because memory may change.
+fn is_fetch(instruction: InstructionValue) -> bool {
+    match instruction.get_opcode() {
+        Load => instruction.operand(0).ty().address_space() == Some(space::CONSTANT),
+        _ => instruction.intrinsic().is_some_and(|name| name.starts_with("r600.tex")),
+    }
+}
+
+fn is_used_beyond<'ctx>(value: Value<'ctx>, block: BasicBlock<'ctx>) -> bool {
+    let mut users = value.users().into_iter().filter_map(Value::as_instruction);
+    users.any(|user| user.block() != block || user.get_opcode() == Phi)
+}
