@@ -90,7 +90,7 @@ pub fn lower_for(
     while let Some(text) = texts.next() {
         // Only the target's own pipeline is known to change nothing after it has made code.
         if backend.is_some() && texts.peek().is_none() {
-            runner.session.wanted_code = format.and_then(Format::file_type);
+            runner.session.wants_assembly = format == Some(Format::Assembly);
         }
         let (machine, verify_each) = (machine.as_ref(), options.verify_each);
         let pipeline = Pipeline { text: &text, machine, vectorize: backend.is_none(), verify_each };

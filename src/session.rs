@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
-use inkwell::targets::FileType;
 use inkwell::values::FunctionValue;
 use ocl_reflection::Reflection;
 
@@ -22,16 +21,25 @@ pub struct Session<'a> {
     pub diagnostics: Vec<Diagnostic>,
     /// The `<parameters>` of the running pass.
     pub parameters: Vec<String>,
-    /// What the caller will ask of the back end. A last pass that runs it anyway leaves `code`.
-    pub wanted_code: Option<FileType>,
+    /// If so, a last pass that runs the back end anyway leaves the assembly in `code`.
+    pub wants_assembly: bool,
     pub code: Option<Vec<u8>>,
     refused: HashSet<String>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(options: &'a Options, cpu: String) -> Self {
-        let (diagnostics, parameters, wanted_code, code, refused) = Default::default();
-        Self { options, cpu, reflection: None, diagnostics, parameters, wanted_code, code, refused }
+        let (diagnostics, parameters, wants_assembly, code, refused) = Default::default();
+        Self {
+            options,
+            cpu,
+            reflection: None,
+            diagnostics,
+            parameters,
+            wants_assembly,
+            code,
+            refused,
+        }
     }
 
     /// Does `work` on each kernel, and returns the results of those for which it succeeded.

@@ -145,16 +145,26 @@ fn maths_is_within_its_limits() {
 
 #[test]
 fn r600_assembly_computes_what_the_source_does() {
-    let groups = words::FOR_R600.iter().chain(&*shapes::GROUPS);
-    let mut failed = 0;
-    for group in groups.filter(|group| group.runs_on(Target::R600)) {
-        for level in [Level::O0, Level::O2] {
+    check_assembly(&[&words::FOR_R600, &shapes::GROUPS], &[Level::O0, Level::O2]);
+}
+
+#[test]
+fn r600_assembly_filters_images() {
+    check_assembly(&[&piglit::GROUPS, &samplers::GROUPS, &darktable::GROUPS], &[Level::O2]);
+}
+
+fn check_assembly(sets: &[&[Group]], levels: &[Level]) {
+    let (mut failed, mut count) = (0, 0);
+    for group in sets.iter().copied().flatten().filter(|group| group.runs_on(Target::R600)) {
+        count += group.cases.len();
+        for &level in levels {
             let compiled = compile(group, Target::R600, level, Format::Assembly);
             let failures = assembly_failures(group, &compiled);
             failures.iter().for_each(|failure| println!("{level:?}: {failure}"));
             failed += failures.len();
         }
     }
+    println!("r600: {count} cases ran on the model of the assembly");
     assert_eq!(failed, 0);
 }
 

@@ -10,12 +10,12 @@
 //! br i1 %c, label %a, label %b                 br i1 %c, label %a, label %b
 //! ```
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use inkwell::basic_block::BasicBlock;
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::{Load, Phi};
-use inkwell::values::InstructionValue;
+use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::space;
 use crate::analysis::flow::terminator;
@@ -29,6 +29,7 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         // The back end fetches the parameters that are not made of words, in the first block.
         let mut narrow = kernel.function.parameters();
         narrow.retain(|&parameter| is_narrow(parameter));
+        distinguish_samples(kernel.function);
         for block in kernel.function.get_basic_blocks() {
             let emit = Emit::before(terminator(block));
             for value in fetched(block, std::mem::take(&mut narrow)) {
@@ -40,6 +41,23 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         Ok(())
     });
     Ok(())
+}
+
+/// The back end would merge equal samples of two blocks into one, at the very end of a third. So
+/// each further block that samples a texture has its own number in the unused fourth coordinate.
+fn distinguish_samples(kernel: FunctionValue) {
+    let mut first_blocks = HashMap::new();
+    for (number, block) in (2..).zip(kernel.get_basic_blocks()) {
+        let mut samples = Vec::from_iter(block.get_instructions());
+        samples.retain(|call| call.intrinsic().as_deref() == Some("r600.tex"));
+        for sample in samples {
+            if *first_blocks.entry(sample.operand(4)).or_insert(block) != block {
+                let emit = Emit::before(sample);
+                let number = emit.float(emit.float_type(), number.into());
+                sample.replace_operand(0, emit.with_part(sample.operand(0), 3, number));
+            }
+        }
+    }
 }
 
 fn is_narrow(parameter: Value) -> bool {

@@ -1,10 +1,8 @@
-//! What the back end asks the driver to reserve for each kernel.
+//! Reads the back end's assembly: what each kernel asks the driver to reserve, and whether its
+//! control flow is sound.
 //!
-//! It writes three pairs of a register's address and its value to the section `.AMDGPU.config`:
-//! `SQ_PGM_RESOURCES_LS`, `DB_SHADER_CONTROL` and `SQ_LDS_ALLOC`.
-
-use inkwell::memory_buffer::MemoryBuffer;
-use inkwell::targets::FileType;
+//! Each kernel starts with the section `.AMDGPU.config`, which has three pairs of a register's
+//! address and its value: `SQ_PGM_RESOURCES_LS`, `DB_SHADER_CONTROL` and `SQ_LDS_ALLOC`.
 
 #[derive(Clone, Copy)]
 pub struct Resources {
@@ -12,32 +10,45 @@ pub struct Resources {
     pub local_bytes: u32,
 }
 
-/// One entry for each kernel of the back end's output, in order.
-pub fn read(code: &[u8], file_type: FileType) -> Vec<Resources> {
-    let words = match file_type {
-        FileType::Assembly => in_assembly(&String::from_utf8_lossy(code)),
-        FileType::Object => in_object(code).unwrap_or_default(),
-    };
-    (words.chunks_exact(6))
-        .map(|words| Resources { registers: words[1] & 0xff, local_bytes: words[5] * 4 })
-        .collect()
-}
-
-fn in_assembly(text: &str) -> Vec<u32> {
+/// One entry for each kernel, in order.
+pub fn read(assembly: &str) -> Result<Vec<Resources>, String> {
     let word = |line: &str| line.strip_prefix("\t.long\t")?.parse::<u32>().ok();
-    let sections = text.split("\t.section\t.AMDGPU.config,").skip(1);
-    sections.flat_map(|section| section.lines().skip(1).map_while(word)).collect()
+    let kernels = assembly.split("\t.section\t.AMDGPU.config,").skip(1);
+    let read_one = |kernel: &str| {
+        check_branches(kernel)?;
+        match Vec::from_iter(kernel.lines().skip(1).map_while(word))[..] {
+            [_, resources, _, _, _, local_words] => {
+                Ok(Resources { registers: resources & 0xff, local_bytes: local_words * 4 })
+            }
+            _ => Err("its output has no configuration".to_owned()),
+        }
+    };
+    kernels.map(read_one).collect()
 }
 
-fn in_object(code: &[u8]) -> Option<Vec<u32>> {
-    let buffer = MemoryBuffer::create_from_memory_range_copy(code, "object");
-    let object = buffer.create_binary_file(None).ok()?;
-    let mut sections = object.get_sections()?;
-    loop {
-        let section = sections.next_section()?;
-        if section.get_name() == Some(c".AMDGPU.config") {
-            let (words, _) = section.get_contents().as_chunks();
-            return Some(words.iter().map(|&word| u32::from_le_bytes(word)).collect());
-        }
+/// Finds a fetch that [`fetches`](super::fetches) has failed to keep ahead of a branch. It then
+/// stands before a jump, or has left predicated instructions outside any clause.
+fn check_branches(kernel: &str) -> Result<(), String> {
+    let flow = Vec::from_iter(kernel.lines().take_while(|line| !line.starts_with("\tCF_END")));
+    let is_stray = |pair: &[&str]| {
+        pair[1].starts_with("\t  ")
+            || (pair[0].starts_with("\tTEX") && pair[1].starts_with("\tJUMP"))
+    };
+    match flow.windows(2).any(is_stray) {
+        true => Err("it has scheduled a fetch inside a branch".to_owned()),
+        false => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_fetch_between_a_mask_and_its_jump_is_found() {
+        let check = |lines: [&str; 3]| {
+            super::check_branches(&format!("\t{}\n\tCF_END\n\t  MOV", lines.join("\n\t"))).is_ok()
+        };
+        assert!(check(["TEX 0 @8", "ALU_PUSH_BEFORE 3", "JUMP @4"]));
+        assert!(!check(["ALU_PUSH_BEFORE 3", "TEX 0 @8", "JUMP @4"]));
+        assert!(!check(["ALU 3", "TEX 0 @8", "  MOV * T0.X, T1.X, Pred_sel_zero"]));
     }
 }

@@ -86,8 +86,8 @@ fn compile_together(
 ) -> Result<Vec<Resources>, String> {
     let (cpu, names) = (&session.cpu, HashSet::from_iter(names));
     // The output is one file, which the back end must write in one go.
-    if let Some(file_type) = session.wanted_code {
-        let (code, resources) = compile(bitcode, cpu, &names, file_type)?;
+    if session.wants_assembly {
+        let (code, resources) = compile(bitcode, cpu, &names)?;
         session.code = Some(code);
         return Ok(resources);
     }
@@ -95,14 +95,14 @@ fn compile_together(
         Some(Partition(parts)) => parts.iter().map(|part| part & &names).collect(),
         None => vec![names],
     };
-    let measure = |names: &_| Ok(compile(bitcode, cpu, names, FileType::Assembly)?.1);
+    let measure = |names: &_| Ok(compile(bitcode, cpu, names)?.1);
     let parts = jobs::map(session.options.jobs, &parts, measure);
     Ok(parts.into_iter().collect::<Result<Vec<_>, String>>()?.concat())
 }
 
 fn compile_alone(bitcode: &[u8], cpu: &str, kernel: &Kernel) -> Result<Resources> {
     let names = HashSet::from([kernel.name.clone()]);
-    let (_, resources) = compile(bitcode, cpu, &names, FileType::Assembly).map_err(|cause| {
+    let (_, resources) = compile(bitcode, cpu, &names).map_err(|cause| {
         let help = match cause.contains("ran out of registers") {
             true => "R600 cannot spill; split the kernel, or try -O1, which unrolls less",
             false => "try another -O level, or simplify the kernel",
@@ -121,19 +121,18 @@ fn without_addresses(cause: &str) -> String {
     words.filter(|word| !word.starts_with("0x")).collect::<Vec<_>>().join(" ")
 }
 
-/// The code of the named kernels, and their resources in the module's order.
+/// The assembly of the named kernels, and their resources in the module's order.
 fn compile(
     bitcode: &[u8],
     cpu: &str,
     names: &HashSet<String>,
-    file_type: FileType,
 ) -> Result<(Vec<u8>, Vec<Resources>), String> {
     let part = Part { bitcode, names: Some(names) };
-    let code = (BACKEND.machine(cpu))
-        .compile(part, file_type, |module| module.set_named_metadata(kernel::KERNEL_LIST, &[]))?;
-    let resources = resources::read(&code, file_type);
+    let drop_list = |module: &Module| module.set_named_metadata(kernel::KERNEL_LIST, &[]);
+    let code = BACKEND.machine(cpu).compile(part, FileType::Assembly, drop_list)?;
+    let resources = resources::read(&String::from_utf8_lossy(&code))?;
     match resources.len() == names.len() {
         true => Ok((code, resources)),
-        false => Err("its output has no configuration".to_owned()),
+        false => Err("its output lacks a kernel".to_owned()),
     }
 }
