@@ -57,7 +57,7 @@ pub const PASSES: &[Pass] = &[
     pass(R600, "r600-lower-atomics", r600::atomics::run, "give global atomics word addresses; respell increments and fences"),
     pass(R600, "r600-anchor-tables", r600::tables::run, "tie each read of a constant table to the table"),
     pass(R600, "r600-protect-phis", r600::phis::run, "keep the structurizer from giving a phi the wrong input"),
-    pass(R600, "r600-pin-fetches", r600::fetches::run, "keep each fetch ahead of the branch that ends its block"),
+    pass(R600, "r600-protect-clauses", r600::clauses::run, "keep fetches ahead of branches, and the return out of the last clause"),
     pass(R600, "r600-verify", r600::verify::run, "refuse what the back end cannot compile"),
     pass(ANY, "nvptx-image-optimizer", nvptx::istypep::run, "fold llvm.nvvm.istypep.* and remove the dead code"),
     pass(NVCL, "nvptx-reduce-debug-info", nvptx::reduce_debug_info, "keep only source positions"),

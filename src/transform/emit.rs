@@ -47,6 +47,11 @@ impl<'ctx> Emit<'ctx> {
         Self { builder: Builder::before(instruction), context: instruction.value().ty().context() }
     }
 
+    /// `instruction` must be neither a phi nor a terminator.
+    pub fn after(instruction: InstructionValue<'ctx>) -> Self {
+        Self::before(instruction.get_next_instruction().expect("a block has a terminator"))
+    }
+
     pub fn at_entry(function: FunctionValue<'ctx>) -> Self {
         Self::before(function.first_instruction())
     }

@@ -16,7 +16,7 @@ typedef struct { int a, b, c; } Triple;
 kernel void by_value(global int *out, Triple triple, half h) { *out = triple.c + (int)h; }
 
 // CHECK-LABEL: @unused_load(
-// CHECK-NOT: load
+// CHECK: @llvm.fake.use
 // ASM-LABEL: unused_load:
 kernel void unused_load(volatile local int *shared) { *shared; }
 
@@ -71,11 +71,23 @@ kernel void checksum(global uint *out, uint sum) {
 // CHECK-NOT: {{store i16|store volatile i16|memset}}
 // CHECK: ret void
 // ASM-LABEL: private_halves:
-// ASM-NOT: MOV{{ +\*? *}}T{{[234]}}.X,
+// ASM-NOT: MOV{{ +\*? *}}T{{[23]}}.X,
 // ASM: func_end
 kernel void private_halves(global int *out, int i) {
   short halves[5] = {i, 7};
   *out = halves[i];
+}
+
+// CHECK-LABEL: @sampled_in_two_blocks(
+// CHECK: @llvm.r600.tex
+// CHECK: @llvm.fake.use
+// CHECK: insertelement <4 x float> {{.*}}, float {{[2-9]}}.000000e+00, i32 3
+// CHECK-NEXT: @llvm.r600.tex
+// ASM-LABEL: sampled_in_two_blocks:
+kernel void sampled_in_two_blocks(read_only image2d_t a, global float *out, int i) {
+  float first = read_imagef(a, (int2)(i, 0)).x;
+  if (*out > first)
+    *out = first + read_imagef(a, (int2)(i, 1)).x;
 }
 
 // ASM-LABEL: narrow_division:
@@ -126,12 +138,21 @@ kernel void two_lanes(read_only image2d_t a, float2 at, global float2 *more, glo
 // CHECK: atomicrmw {{.*}}sub ptr addrspace(3) %tile, i32 1
 // ASM-LABEL: counters:
 // ASM: ATOMIC_ADD
+// ASM: CF_END
 // ASM: LDS_SUB
 kernel void counters(global int *total, local int *tile) {
   tile[1] = 0;
   mem_fence(CLK_LOCAL_MEM_FENCE);
   atomic_inc(total);
   atomic_dec(tile);
+}
+
+// ASM-LABEL: ends_with_barrier:
+// ASM: CF_END
+// ASM: GROUP_BARRIER
+kernel void ends_with_barrier(global int *out) {
+  *out = 1;
+  barrier(CLK_GLOBAL_MEM_FENCE);
 }
 
 // CHECK-LABEL: @half_maths(

@@ -9,12 +9,12 @@
 //! A RAT is addressed in words, and the back end divides the address only for stores.
 //! libclc's `atomic_inc` and `atomic_dec` would become a compare-and-swap loop. For a fence the
 //! back end has no instruction at all, so the most it can do is keep the accesses in order. It
-//! crashes on a volatile load of local memory whose value is not used, which nothing can observe.
+//! crashes on a volatile load of local memory unless all of its value is used.
 
 use inkwell::module::Module;
 use inkwell::values::{InstructionOpcode, InstructionValue};
 
-use super::space;
+use super::{keep_alive, space};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{FunctionExt, InstructionExt};
 use crate::session::Session;
@@ -29,17 +29,19 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
             replace_wrapping_step(instruction);
             let space =
                 instruction.accessed_pointer().and_then(|pointer| pointer.ty().address_space());
-            let is_unused_load = instruction.get_opcode() == InstructionOpcode::Load
-                && !instruction.value().is_used();
-            if instruction.get_opcode() == InstructionOpcode::AtomicRMW
-                && space == Some(space::GLOBAL)
-            {
-                address_in_words(instruction);
-            }
-            if is_unused_load && space == Some(space::LOCAL) {
-                instruction.erase_from_basic_block();
-            } else if !fences.is_empty() && matches!(space, Some(space::GLOBAL | space::LOCAL)) {
+            if !fences.is_empty() && matches!(space, Some(space::GLOBAL | space::LOCAL)) {
                 instruction.set_volatile(true).map_err(Diagnostic::bug)?;
+            }
+            match (instruction.get_opcode(), space) {
+                (InstructionOpcode::AtomicRMW, Some(space::GLOBAL)) => {
+                    address_in_words(instruction)
+                }
+                (InstructionOpcode::Load, Some(space::LOCAL))
+                    if instruction.get_volatile() == Ok(true) =>
+                {
+                    keep_alive(module, &Emit::after(instruction), instruction.value())
+                }
+                _ => {}
             }
         }
         fences.into_iter().for_each(InstructionValue::erase_from_basic_block);

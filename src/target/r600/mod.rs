@@ -3,8 +3,8 @@
 pub mod accesses;
 pub mod arithmetic;
 pub mod atomics;
+pub mod clauses;
 pub mod copies;
-pub mod fetches;
 pub mod image_args;
 pub mod image_ops;
 mod layout;
@@ -89,7 +89,7 @@ fn pipeline() -> String {
         // The back end's structurizer silently relies on these.
         "function(lower-switch,fix-irreducible,unify-loop-exits)",
         "r600-protect-phis",
-        "r600-pin-fetches",
+        "r600-protect-clauses",
         "globaldce",
         "r600-verify",
     ]
@@ -114,6 +114,11 @@ fn opaque<'ctx>(module: &Module<'ctx>, emit: &Emit<'ctx>, value: Value<'ctx>) ->
     let mut arguments = vec![value, text.null(), text.null(), emit.word(0)];
     arguments.extend(extra);
     emit.call(module.intrinsic(name, &[value.ty(), text]), &arguments)
+}
+
+/// A use that costs no instruction, and that the back end schedules nothing past.
+fn keep_alive<'ctx>(module: &Module<'ctx>, emit: &Emit<'ctx>, value: Value<'ctx>) {
+    emit.call(module.intrinsic("llvm.fake.use", &[]), &[value]);
 }
 
 /// The offset and the size of each aligned piece of `size` bytes. None is larger than a word.

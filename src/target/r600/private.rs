@@ -55,7 +55,7 @@ fn is_lifetime(call: InstructionValue) -> bool {
 /// The back end asks the driver only for the registers that an instruction names.
 fn touch_last_word(slot: InstructionValue) {
     if let Some(last) = slot.allocated_bytes().and_then(|bytes| bytes.checked_sub(4)) {
-        let emit = Emit::before(slot.get_next_instruction().expect("a block has a terminator"));
+        let emit = Emit::after(slot);
         let store = emit.store(emit.word(0), emit.offset(slot.value(), emit.word(last as u32)), 4);
         emit::with_volatile(store, true);
     }

@@ -26,7 +26,7 @@ pub fn read(assembly: &str) -> Result<Vec<Resources>, String> {
     kernels.map(read_one).collect()
 }
 
-/// Finds a fetch that [`fetches`](super::fetches) has failed to keep ahead of a branch. It then
+/// Finds a fetch that [`clauses`](super::clauses) has failed to keep ahead of a branch. It then
 /// stands before a jump, or has left predicated instructions outside any clause.
 fn check_branches(kernel: &str) -> Result<(), String> {
     let flow = Vec::from_iter(kernel.lines().take_while(|line| !line.starts_with("\tCF_END")));
@@ -35,7 +35,7 @@ fn check_branches(kernel: &str) -> Result<(), String> {
             || (pair[0].starts_with("\tTEX") && pair[1].starts_with("\tJUMP"))
     };
     match flow.windows(2).any(is_stray) {
-        true => Err("it has scheduled a fetch inside a branch".to_owned()),
+        true => Err("it has put an instruction in the wrong clause".to_owned()),
         false => Ok(()),
     }
 }

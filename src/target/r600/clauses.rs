@@ -1,8 +1,7 @@
-//! `r600-pin-fetches`: keeps each fetch ahead of the branch that ends its block.
+//! `r600-protect-clauses`: keeps fetches ahead of branches, and the return out of the last clause.
 //!
 //! The scheduler may put a fetch whose result only later blocks use after the instruction that
-//! sets the branch's mask, so that only one side gets the result. `llvm.fake.use` costs no
-//! instruction, and nothing is scheduled past it.
+//! sets the branch's mask, so that only one side gets the result.
 //!
 //! ```llvm
 //! %texel = call @llvm.r600.tex(...)            %texel = call @llvm.r600.tex(...)
@@ -14,13 +13,13 @@ use std::collections::{HashMap, HashSet};
 
 use inkwell::basic_block::BasicBlock;
 use inkwell::module::Module;
-use inkwell::values::InstructionOpcode::{Load, Phi};
-use inkwell::values::{FunctionValue, InstructionValue};
+use inkwell::values::InstructionOpcode::{Load, Phi, Return, Store};
+use inkwell::values::{CallSiteValue, FunctionValue, InstructionValue};
 
-use super::space;
+use super::{keep_alive, space};
 use crate::analysis::flow::terminator;
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt, Value};
 use crate::session::Session;
 use crate::transform::emit::Emit;
 
@@ -32,9 +31,12 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
         distinguish_samples(kernel.function);
         for block in kernel.function.get_basic_blocks() {
             let emit = Emit::before(terminator(block));
+            if terminator(block).get_opcode() == Return {
+                close_clause(module, block);
+            }
             for value in fetched(block, std::mem::take(&mut narrow)) {
                 if is_used_beyond(value, block) {
-                    emit.call(module.intrinsic("llvm.fake.use", &[]), &[value]);
+                    keep_alive(module, &emit, value);
                 }
             }
         }
@@ -58,6 +60,22 @@ fn distinguish_samples(kernel: FunctionValue) {
             }
         }
     }
+}
+
+/// An ALU clause at the very end would swallow the return, and the program would never end.
+fn close_clause<'ctx>(module: &Module<'ctx>, block: BasicBlock<'ctx>) {
+    let is_export = |last: InstructionValue| match last.get_opcode() {
+        Store => last.operand(1).ty().address_space() == Some(space::GLOBAL),
+        _ => last.intrinsic().as_deref() == Some("r600.rat.store.typed"),
+    };
+    if terminator(block).get_previous_instruction().is_some_and(is_export) {
+        return;
+    }
+    // The back end would move the use ahead of a tail call.
+    let calls = block.get_instructions().filter_map(|call| CallSiteValue::try_from(call).ok());
+    calls.for_each(|call| call.set_tail_call(false));
+    let emit = Emit::before(terminator(block));
+    keep_alive(module, &emit, emit.word(0));
 }
 
 fn is_narrow(parameter: Value) -> bool {
