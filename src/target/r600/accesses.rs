@@ -14,6 +14,7 @@
 use inkwell::AtomicOrdering;
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
+use inkwell::targets::TargetData;
 use inkwell::values::InstructionOpcode::{BitCast, Load, Xor};
 use inkwell::values::InstructionValue;
 
@@ -24,7 +25,6 @@ use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, MemoryExt, Value};
 use crate::session::Session;
 use crate::transform::emit::{self, Emit};
 use crate::transform::fields::{Field, Fields, expand_bitcast, is_numeric};
-use inkwell::targets::TargetData;
 
 pub fn run(module: &Module, session: &mut Session) -> Result<()> {
     let keep_arrays = (module.get_context())
