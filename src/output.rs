@@ -26,7 +26,7 @@ pub enum Format {
 
 impl Format {
     /// None if it takes no back end.
-    pub(crate) fn file_type(self) -> Option<FileType> {
+    fn file_type(self) -> Option<FileType> {
         match self {
             Self::Bitcode | Self::Ir => None,
             Self::Assembly => Some(FileType::Assembly),

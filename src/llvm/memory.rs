@@ -1,13 +1,14 @@
 //! Addresses, and the instructions that compute and use them.
 
 use inkwell::AtomicOrdering;
+use inkwell::attributes::AttributeLoc;
 use inkwell::values::{
-    AsValueRef, FunctionValue, GlobalValue, InstructionOpcode, InstructionValue,
+    AsValueRef, CallSiteValue, FunctionValue, GlobalValue, InstructionOpcode, InstructionValue,
 };
 use llvm_sys::LLVMOpcode;
 use llvm_sys::core::*;
 
-use super::{FunctionExt, InstructionExt, Type, Value, VariableExt, ffi};
+use super::{FunctionExt, InstructionExt, Type, Value, VariableExt, attribute_kind, ffi};
 
 pub trait MemoryExt<'ctx>: Copy {
     /// Computes, just before a `getelementptr`, the bytes that it adds to its base.
@@ -20,6 +21,8 @@ pub trait MemoryExt<'ctx>: Copy {
     fn moved_type(self) -> Type<'ctx>;
     /// The ordering of a load, a store, an `atomicrmw`, or a `cmpxchg` that succeeds.
     fn ordering(self) -> AtomicOrdering;
+    /// The alignment that a call states for a pointer argument, or else 1.
+    fn argument_alignment(self, index: u32) -> u64;
     /// Replaces a `memcpy`, a `memmove` or a `memset` by a loop over bytes. Panics on anything
     /// else. Different address spaces must not overlap.
     fn expand_to_loop(self);
@@ -59,6 +62,12 @@ impl<'ctx> MemoryExt<'ctx> for InstructionValue<'ctx> {
             return unsafe { LLVMGetCmpXchgSuccessOrdering(self.as_value_ref()) }.into();
         }
         self.get_atomic_ordering().expect("it accesses memory")
+    }
+
+    fn argument_alignment(self, index: u32) -> u64 {
+        let site = CallSiteValue::try_from(self).expect("it is a call");
+        let stated = site.get_enum_attribute(AttributeLoc::Param(index), attribute_kind("align"));
+        stated.map_or(1, |align| align.get_enum_value())
     }
 
     fn expand_to_loop(self) {

@@ -23,7 +23,7 @@ pub fn run(module: &Module, _: &mut Session) -> Result<()> {
             Emit::before(atomic).fence(order);
         }
         if matches!(order, Acquire | AcquireRelease | SequentiallyConsistent) {
-            Emit::before(atomic.get_next_instruction().expect("it ends no block")).fence(order);
+            Emit::after(atomic).fence(order);
         }
         atomic.set_atomic_ordering(Monotonic).expect("it is an atomic");
     }

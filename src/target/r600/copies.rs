@@ -3,14 +3,13 @@
 //! The back end would do the same, but after the passes that mend its accesses of private memory
 //! and of tables.
 
-use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::{Alloca, Mul};
-use inkwell::values::{CallSiteValue, InstructionValue};
+use inkwell::values::InstructionValue;
 
 use super::pieces;
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, attribute_kind};
+use crate::llvm::{FunctionExt, InstructionExt, MemoryExt};
 use crate::session::Session;
 use crate::transform::emit::{Emit, with_volatile};
 
@@ -58,7 +57,5 @@ fn alignment(call: InstructionValue, operand: u32) -> u32 {
     if call.operand(operand as usize).as_instruction().is_some_and(|i| i.get_opcode() == Alloca) {
         return 4;
     }
-    let site = CallSiteValue::try_from(call).expect("it is a call");
-    let stated = site.get_enum_attribute(AttributeLoc::Param(operand), attribute_kind("align"));
-    stated.map_or(1, |align| align.get_enum_value().min(4) as u32)
+    call.argument_alignment(operand).min(4) as u32
 }

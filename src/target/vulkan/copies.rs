@@ -3,13 +3,12 @@
 //! It then inlines what the optimiser has left of the functions that pass pointers, even as
 //! integers or through memory, so that one function sees all that a pointer may point to.
 
-use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
-use inkwell::values::{CallSiteValue, FunctionValue, InstructionOpcode::*, InstructionValue};
+use inkwell::values::{FunctionValue, InstructionOpcode::*, InstructionValue};
 
 use super::{builtins, dialect};
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value, attribute_kind};
+use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, ModuleExt, Type, Value};
 use crate::session::Session;
 use crate::transform::emit::Emit;
 use crate::transform::inline::inline_everywhere;
@@ -40,14 +39,11 @@ pub fn run(module: &Module, session: &mut Session) -> Result<()> {
 
 fn call_loop<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>, name: &str) {
     let emit = Emit::before(call);
-    let site = CallSiteValue::try_from(call).expect("it is a call");
     let generic = Type::of(emit.context.ptr_type(GENERIC.into()));
     let mut alignment = 4;
     let operand = |(index, value): (u32, Value<'ctx>)| match value.ty().address_space() {
         Some(_) => {
-            let align =
-                site.get_enum_attribute(AttributeLoc::Param(index), attribute_kind("align"));
-            alignment = alignment.min(align.map_or(1, |align| align.get_enum_value()));
+            alignment = alignment.min(call.argument_alignment(index));
             emit.cast_pointer(value, generic)
         }
         None => emit.resize(value, 32),
