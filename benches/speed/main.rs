@@ -18,7 +18,7 @@ use ptxas::Counts;
 use support::{corpus, darktable_files};
 use table::{ROOT, command, header, ratio};
 
-const TABLES: [(&str, fn()); 8] = [
+const TABLES: [(&str, fn()); 9] = [
     ("lavapipe", clspv::run_times),
     ("radeon", clspv::radeon_estimates),
     ("clspv", clspv::compile_times),
@@ -27,6 +27,7 @@ const TABLES: [(&str, fn()); 8] = [
     ("nvrtc", nvrtc),
     ("growth", growth),
     ("long", long),
+    ("hashcat", hashcat),
 ];
 
 /// Each target's name, triple and final output.
@@ -207,4 +208,20 @@ fn long() {
             "| {shape} | {size} | {small:.2} s | {large:.2} s | {time} | {memory} | {code:.1}× |"
         );
     }
+}
+
+/// For Vulkan every helper that takes a pointer is inlined, and for CUDA it need not be.
+fn hashcat() {
+    const ROUNDS: usize = 5;
+    const SOURCE: &str = "m01700_a1-pure.cl";
+    // These are the macros that hashcat's host defines.
+    const FLAGS: &str = "-DKERNEL_STATIC -DINCLUDE_PATH=. -DXM2S(x)=#x -DM2S(x)=XM2S(x) \
+        -DVENDOR_ID=2147483648 -DDEVICE_TYPE=4 -DLOCAL_MEM_TYPE=1 -DVECT_SIZE=1 \
+        -DDGST_R0=0 -DDGST_R1=3 -DDGST_R2=2 -DDGST_R3=1 -DDGST_ELEM=4";
+    let source = corpus().join("hashcat").join(SOURCE);
+    let commands = ["vulkan --emit=obj", "cuda --emit=asm"]
+        .map(|target| command(&format!("ocl-opt --target={target} {FLAGS} -w -o out"), &source));
+    let [vulkan, cuda] = side_by_side(ROUNDS, commands).map(|cost| cost.seconds);
+    header(&["Source", "`vulkan`", "`cuda`", "Ratio", "Goal"]);
+    println!("| {SOURCE} | {vulkan:.2} s | {cuda:.2} s | {} | 2× |", ratio(vulkan, cuda, 2.0));
 }

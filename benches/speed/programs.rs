@@ -7,10 +7,11 @@ pub const SHAPES: [Shape; 3] =
     [("kernels", kernels), ("accesses", accesses), ("call depth", depth)];
 
 /// Shapes of one long kernel on buffers, each with the smaller of the two sizes to compare.
-pub const LONG_KERNELS: [(Shape, usize); 7] = [
+pub const LONG_KERNELS: [(Shape, usize); 8] = [
     (("returns", returns), 200),
     (("cases", cases), 200),
     (("ifs", ifs), 200),
+    (("loops", loops), 100),
     (("lines", lines), 400),
     (("helpers", helpers), 100),
     (("shifts", shifts), 4),
@@ -74,6 +75,11 @@ fn ifs(count: usize) -> String {
     let test =
         |n| format!("if (a & 1u << {}) {{ out[{n}] = b; b += in[{n}]; }} a = a * 5 + b;", n % 31);
     long_kernel("", count, test, "")
+}
+
+fn loops(count: usize) -> String {
+    let short_loop = |n| format!("for (int i = 0; i < 4; i++) b ^= a = a * 5 + in[i + {n}];");
+    long_kernel("", count, short_loop, "")
 }
 
 fn lines(count: usize) -> String {

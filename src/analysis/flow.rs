@@ -30,6 +30,17 @@ pub fn reverse_post_order(function: FunctionValue) -> Vec<BasicBlock> {
     order
 }
 
+/// The blocks where a loop closes.
+pub fn loop_headers(function: FunctionValue) -> HashSet<BasicBlock> {
+    let (mut earlier, mut headers) = (HashSet::new(), HashSet::new());
+    for block in reverse_post_order(function) {
+        earlier.insert(block);
+        let successors = terminator(block).successors().into_iter();
+        headers.extend(successors.filter(|next| earlier.contains(next)));
+    }
+    headers
+}
+
 /// Whether a value is an instruction that LLVM's cost model may take to be free.
 ///
 /// LLVM 22's `structurizecfg` hoists such an input of a phi out of an `else` block. If that block

@@ -100,6 +100,7 @@ unsafe extern "C" {
     ) -> LLVMErrorRef;
     pub fn OclRunFunctionPasses(
         f: LLVMValueRef,
+        machine: LLVMTargetMachineRef,
         text: *const c_char,
         length: usize,
     ) -> LLVMErrorRef;

@@ -6,7 +6,7 @@ use llvm_sys::core::*;
 
 use super::errors::check;
 use super::instruction::file_and_line;
-use super::{InstructionExt, Metadata, Type, Value, ffi};
+use super::{InstructionExt, Machine, Metadata, Type, Value, ffi};
 
 pub fn attribute_kind(name: &str) -> u32 {
     Attribute::get_named_enum_kind_id(name)
@@ -62,7 +62,11 @@ pub trait FunctionExt<'ctx>: Copy {
     /// Folds the constant expressions that take the data layout, also inside vectors.
     fn fold_constant_operands(self);
     /// Runs LLVM's function passes, even on an `optnone` function.
-    fn simplify(self, passes: &'static str);
+    fn simplify(self, passes: &'static str) {
+        self.simplify_for(None, passes);
+    }
+    /// The same, for passes that ask the machine what an instruction costs.
+    fn simplify_for(self, machine: Option<&Machine>, passes: &'static str);
     /// Replaces pointers in the `generic` address space by specific ones where that is known.
     fn infer_address_spaces(self, generic: u32);
 }
@@ -207,11 +211,12 @@ impl<'ctx> FunctionExt<'ctx> for FunctionValue<'ctx> {
         unsafe { ffi::OclFoldConstantOperands(self.as_value_ref()) }
     }
 
-    fn simplify(self, passes: &'static str) {
+    fn simplify_for(self, machine: Option<&Machine>, passes: &'static str) {
         assert!(self.is_defined());
+        let machine = machine.map_or(std::ptr::null_mut(), Machine::raw);
         let (text, length) = (passes.as_ptr().cast(), passes.len());
         // SAFETY: the function has a body, and the error is consumed once.
-        unsafe { check(ffi::OclRunFunctionPasses(self.as_value_ref(), text, length)) }
+        unsafe { check(ffi::OclRunFunctionPasses(self.as_value_ref(), machine, text, length)) }
             .expect("LLVM knows these passes");
     }
 

@@ -20,8 +20,8 @@ use inkwell::targets::FileType;
 
 use self::emit::verify;
 use self::lower::{
-    arguments, builtins, copies, halves, inlining, integers, memory, operations, placeholders,
-    printf, scalarize, structure, tables, variables,
+    arguments, builtins, copies, halves, inlining, integers, loops, memory, operations,
+    placeholders, printf, scalarize, structure, tables, variables,
 };
 use self::quirks::{double_rounding, linear_switches, long_chains, long_tables, odd_records};
 use super::Backend;
@@ -36,6 +36,7 @@ pub const BACKEND: Backend = Backend {
     passes: &[
         &builtins::PASS,
         &inlining::PASS,
+        &loops::PASS,
         &arguments::PASS,
         &printf::PASS,
         &copies::PASS,
@@ -77,27 +78,20 @@ pub const BACKEND: Backend = Backend {
 };
 
 /// The driver optimises again, for a device that it knows, so this does little more than inline.
-///
-/// Mesa does not rotate loops. Nor does it unroll an inner loop whose bounds depend on the outer
-/// one, so the arrays that it indexes stay in memory; that takes the second `loop-unroll`.
 /// `instcombine` and `gvn` are left out, as Mesa makes slower code of their output.
 fn pipeline(level: Level) -> Vec<Step> {
-    let optimise = match level {
-        Level::O0 => "always-inline,globaldce,function(sroa,instsimplify,dce)",
-        // SROA is several times faster on a huge function if it runs before the inliner does.
-        _ => {
-            "function(sroa,early-cse,simplifycfg),ipsccp,always-inline,globaldce,function(sroa),\
-             cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg,adce)),globaldce,\
-             function(loop-mssa(loop-rotate,licm),simplifycfg,\
-             loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,\
-             loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,simplifycfg)"
-        }
-    };
-    vec![
-        Ours(&wrappers::PASS),
-        Ours(&builtins::PASS),
-        Ours(&inlining::PASS),
-        Llvm(optimise),
+    let mut steps = vec![Ours(&wrappers::PASS), Ours(&builtins::PASS), Ours(&inlining::PASS)];
+    match level {
+        Level::O0 => steps.push(Llvm("always-inline,globaldce,function(sroa,instsimplify,dce)")),
+        _ => steps.extend([
+            // SROA is several times faster on a huge function if it runs before the inliner does.
+            Llvm("function(sroa,early-cse,simplifycfg),ipsccp"),
+            Llvm("always-inline,globaldce,function(sroa)"),
+            Llvm("cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg,adce)),globaldce"),
+            Ours(&loops::PASS),
+        ]),
+    }
+    steps.extend([
         Ours(&handles::PASS),
         Ours(&arguments::PASS),
         Ours(&printf::PASS),
@@ -115,7 +109,8 @@ fn pipeline(level: Level) -> Vec<Step> {
         Ours(&structure::PASS),
         Llvm("globaldce"),
         Ours(&verify::PASS),
-    ]
+    ]);
+    steps
 }
 
 fn generate(module: &Module, file_type: FileType, generator: &Generator) -> Result<Vec<u8>> {

@@ -81,9 +81,9 @@ LLVMErrorRef OclRunPipeline(LLVMModuleRef M, LLVMTargetMachineRef Machine,
 }
 
 // Without instrumentation, so optnone does not stop it and nothing is printed.
-LLVMErrorRef OclRunFunctionPasses(LLVMValueRef F, const char *Text,
-                                  size_t Length) {
-  PassBuilder Builder;
+LLVMErrorRef OclRunFunctionPasses(LLVMValueRef F, LLVMTargetMachineRef Machine,
+                                  const char *Text, size_t Length) {
+  PassBuilder Builder(reinterpret_cast<TargetMachine *>(Machine));
   Analyses Managers;
   Managers.registerWith(Builder);
   FunctionPassManager Passes;

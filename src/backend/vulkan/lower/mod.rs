@@ -13,6 +13,7 @@ pub mod integers;
 pub mod intrinsics;
 pub mod launch;
 pub mod layout;
+pub mod loops;
 pub mod memory;
 pub mod native_halves;
 pub mod natives;

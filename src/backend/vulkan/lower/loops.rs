@@ -1,0 +1,48 @@
+//! `vulkan-optimize-loops`: rotates loops, hoists their invariants and unrolls the short ones.
+//!
+//! Mesa does not rotate loops. Nor does it unroll an inner loop whose bounds depend on the outer
+//! one, so the arrays that it indexes stay in memory; that takes the second `loop-unroll`.
+//!
+//! ```llvm
+//! loop: %i = phi i32 [0, %entry], [%next, %loop]
+//!       call void @use(i32 %i)                        call void @use(i32 0)
+//!       %next = add i32 %i, 1                    =>   call void @use(i32 1)
+//!       br (icmp ult %next, 2), %loop, %end
+//! ```
+//!
+//! For each loop that they change, LLVM's passes visit all that depends on it, which may be the
+//! rest of the function. A function where that would take too long is left to the driver.
+
+use inkwell::OptimizationLevel;
+use inkwell::module::Module;
+
+use crate::analysis::flow::loop_headers;
+use crate::diagnostic::Result;
+use crate::llvm::{FunctionExt, Machine, ModuleExt};
+use crate::pass::session::Session;
+use crate::pass::{Pass, Run};
+
+/// The limit on a function's loops times its instructions. The largest kernels of CLBlast and ggml
+/// come to a tenth of it.
+const MAX_WORK: usize = 250_000;
+
+const PASSES: &str = "loop-mssa(loop-rotate,licm),simplifycfg,\
+    loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,\
+    loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,simplifycfg";
+
+pub static PASS: Pass = Pass {
+    name: "vulkan-optimize-loops",
+    summary: "rotate and unroll loops, unless a function is too long for that",
+    run: Run::Plain(run),
+};
+
+fn run(module: &Module, session: &mut Session) -> Result<()> {
+    let machine = Machine::new(&module.triple(), &session.cpu, OptimizationLevel::Default);
+    for function in module.definitions() {
+        let loops = loop_headers(function).len();
+        if loops > 0 && loops * function.instructions().len() <= MAX_WORK {
+            function.simplify_for(machine.as_ref(), PASSES);
+        }
+    }
+    Ok(())
+}
