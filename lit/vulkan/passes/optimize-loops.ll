@@ -4,8 +4,7 @@ target triple = "spirv32-unknown-unknown"
 declare void @use(i32)
 
 ; CHECK-LABEL: define void @short(
-; CHECK-NEXT:  entry:
-; CHECK-NEXT:    call void @use(i32 0)
+; CHECK:         call void @use(i32 0)
 ; CHECK-NEXT:    call void @use(i32 1)
 ; CHECK-NEXT:    ret void
 define void @short() {

@@ -20,7 +20,7 @@ use inkwell::targets::FileType;
 
 use self::emit::verify;
 use self::lower::{
-    arguments, builtins, copies, halves, inlining, integers, loops, memory, operations,
+    arguments, builtins, calls, copies, halves, inlining, integers, loops, memory, operations,
     placeholders, printf, scalarize, structure, tables, variables,
 };
 use self::quirks::{double_rounding, linear_switches, long_chains, long_tables, odd_records};
@@ -36,6 +36,7 @@ pub const BACKEND: Backend = Backend {
     passes: &[
         &builtins::PASS,
         &inlining::PASS,
+        &calls::PASS,
         &loops::PASS,
         &arguments::PASS,
         &printf::PASS,
@@ -87,8 +88,10 @@ fn pipeline(level: Level) -> Vec<Step> {
             // SROA is several times faster on a huge function if it runs before the inliner does.
             Llvm("function(sroa,early-cse,simplifycfg),ipsccp"),
             Llvm("always-inline,globaldce,function(sroa)"),
+            Ours(&calls::PASS),
             Llvm("cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg,adce)),globaldce"),
             Ours(&loops::PASS),
+            Llvm("function(simplifycfg)"),
         ]),
     }
     steps.extend([

@@ -22,13 +22,13 @@ use crate::llvm::{FunctionExt, Machine, ModuleExt};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
-/// The limit on a function's loops times its instructions. The largest kernels of CLBlast and ggml
-/// come to a tenth of it.
-const MAX_WORK: usize = 250_000;
+/// The limit on a function's loops times its instructions. hashcat's SHA-512 kernels come to
+/// 300,000, and the largest of CLBlast and ggml to a tenth of that.
+const MAX_WORK: usize = 500_000;
 
 const PASSES: &str = "loop-mssa(loop-rotate,licm),simplifycfg,\
     loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,\
-    loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,simplifycfg";
+    loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>";
 
 pub static PASS: Pass = Pass {
     name: "vulkan-optimize-loops",

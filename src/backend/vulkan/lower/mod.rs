@@ -3,6 +3,7 @@
 pub mod addressing;
 pub mod arguments;
 pub mod builtins;
+pub mod calls;
 pub mod contraction;
 pub mod conversions;
 pub mod copies;
