@@ -10,7 +10,7 @@ pub struct Quirk {
     pub program: &'static str,
     /// What goes wrong without the workaround.
     pub fault: &'static str,
-    /// The upstream report, if we know of one.
+    /// The upstream report or fix, if we know of one. It may cover only a part of the fault.
     pub report: Option<&'static str>,
 }
 

@@ -7,7 +7,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "libclc-half-turn-zeros",
     program: "libclc 22",
     fault: "gives the zeros of sinpi, cospi and tanpi the wrong signs",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/211260"),
 };
 
 pub fn replaces(name: &str) -> bool {

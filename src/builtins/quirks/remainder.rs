@@ -6,7 +6,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "libclc-subnormal-remainder",
     program: "libclc 22",
     fault: "gets remainder and remquo of subnormal floats wrong",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/187999"),
 };
 
 pub fn replaces(name: &str) -> bool {

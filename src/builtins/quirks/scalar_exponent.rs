@@ -17,7 +17,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "llvm-scalar-exponent",
     program: "LLVM 22's scalarizer",
     fault: "crashes on llvm.ldexp of a vector with one exponent, which the verifier accepts",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/issues/225291"),
 };
 
 pub static PASS: Pass = Pass {

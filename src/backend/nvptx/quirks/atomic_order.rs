@@ -21,7 +21,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "nvptx-atomic-order",
     program: "LLVM 22's NVPTX back end",
     fault: "drops the memory order of an atomic read-modify-write",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/179553"),
 };
 
 pub static PASS: Pass = Pass {

@@ -18,7 +18,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "nvptx-debug-info",
     program: "LLVM 22's NVPTX back end",
     fault: "writes debug sections that ptxas refuses",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/issues/112998"),
 };
 
 pub static PASS: Pass = Pass {

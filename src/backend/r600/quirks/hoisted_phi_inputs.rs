@@ -26,7 +26,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "r600-hoisted-phi-inputs",
     program: "LLVM 22's StructurizeCFG",
     fault: "gives a phi the other side's value, if a cast in an else with two ways in feeds it",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/183792"),
 };
 
 pub static PASS: Pass = Pass {

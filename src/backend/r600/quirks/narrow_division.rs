@@ -18,7 +18,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "r600-narrow-division",
     program: "LLVM 22's R600 back end",
     fault: "divides extended numbers as narrow ones, even where the sign makes that wrong",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/196418"),
 };
 
 /// Removes `minsize`, so that the back end turns division by a constant into multiplication.

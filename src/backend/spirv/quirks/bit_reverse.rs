@@ -11,7 +11,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "spirv-bit-reverse",
     program: "LLVM 22's SPIR-V back end",
     fault: "writes OpBitReverse in a kernel, where it needs an extension",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/186412"),
 };
 
 pub fn expand(function: FunctionValue) {

@@ -12,7 +12,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "spirv-empty-copies",
     program: "LLVM 22's SPIR-V back end",
     fault: "writes a copy of no bytes, which is invalid",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/201904"),
 };
 
 pub fn erase(module: &Module) {

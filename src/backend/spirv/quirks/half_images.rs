@@ -13,7 +13,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "spirv-half-images",
     program: "LLVM 22's SPIR-V back end",
     fault: "lacks read_imageh",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/222549"),
 };
 
 /// Changes an access of halves and its `arguments` to one of floats, and returns its new name and

@@ -22,7 +22,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "spirv-printf-check",
     program: "LLVM 22's SPIR-V back end",
     fault: "can abort on a printf that is not in the module's last function",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/201523"),
 };
 
 const STAND_IN: &str = "__ocl_opt_print_";

@@ -13,7 +13,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "spirv-aligned-halves",
     program: "LLVM 22's SPIR-V back end",
     fault: "translates vloada_half3 as vload_half3, which reads other elements",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/212218"),
 };
 
 pub fn rewrite<'ctx>(call: &Call<'_, 'ctx>) -> Option<Value<'ctx>> {

@@ -13,7 +13,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "spirv-any-all",
     program: "LLVM 22's SPIR-V back end",
     fault: "gives the integers of any and all to instructions for booleans",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/191804"),
 };
 
 pub fn rewrite<'ctx>(call: &Call<'_, 'ctx>) -> Option<Value<'ctx>> {

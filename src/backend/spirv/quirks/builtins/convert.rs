@@ -15,7 +15,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "spirv-conversions",
     program: "LLVM 22's SPIR-V back end",
     fault: "picks wrong or invalid instructions for convert_*, or lacks them",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/223365"),
 };
 
 /// The parsed name of a conversion, such as `convert_uchar4_sat_rte` of a `float4`.

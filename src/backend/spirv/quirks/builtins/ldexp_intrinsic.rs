@@ -9,7 +9,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "spirv-ldexp-intrinsic",
     program: "LLVM 22's SPIR-V back end",
     fault: "cannot select llvm.ldexp",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/195402"),
 };
 
 pub fn replace(module: &Module) {

@@ -15,7 +15,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "spirv-missing-builtins",
     program: "LLVM 22's SPIR-V back end",
     fault: "lacks the fences, to_global and its like, atomic_fetch_min and atomic_fetch_max",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/issues/58070"),
 };
 
 pub fn rewrite<'ctx>(call: &Call<'_, 'ctx>) -> Option<Value<'ctx>> {

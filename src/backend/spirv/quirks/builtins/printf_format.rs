@@ -13,7 +13,7 @@ pub static QUIRK: Quirk = Quirk {
     name: "spirv-printf-format",
     program: "LLVM 22's SPIR-V back end",
     fault: "passes printf's format as a pointer to an array, and not to char",
-    report: None,
+    report: Some("https://github.com/llvm/llvm-project/pull/216486"),
 };
 
 pub const SYMBOL: &str = "_Z6printfPU3AS2Kcz";
