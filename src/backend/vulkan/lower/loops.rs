@@ -15,6 +15,7 @@
 
 use inkwell::OptimizationLevel;
 use inkwell::module::Module;
+use inkwell::values::FunctionValue;
 
 use crate::analysis::flow::loop_headers;
 use crate::diagnostic::Result;
@@ -25,6 +26,8 @@ use crate::pass::{Pass, Run};
 /// The limit on a function's loops times its instructions. hashcat's SHA-512 kernels come to
 /// 300,000, and the largest of CLBlast and ggml to a tenth of that.
 const MAX_WORK: usize = 500_000;
+/// Rotating even one loop takes a time that grows as the square of the cases of a switch in it.
+const MAX_BLOCKS: u32 = 2000;
 
 const PASSES: &str = "loop-mssa(loop-rotate,licm),simplifycfg,\
     loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,\
@@ -38,11 +41,15 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
     let machine = Machine::new(&module.triple(), &session.cpu, OptimizationLevel::Default);
-    for function in module.definitions() {
-        let loops = loop_headers(function).len();
-        if loops > 0 && loops * function.instructions().len() <= MAX_WORK {
-            function.simplify_for(machine.as_ref(), PASSES);
-        }
+    for function in module.definitions().into_iter().filter(|&function| is_worthwhile(function)) {
+        function.simplify_for(machine.as_ref(), PASSES);
     }
     Ok(())
+}
+
+fn is_worthwhile(function: FunctionValue) -> bool {
+    function.count_basic_blocks() <= MAX_BLOCKS && {
+        let loops = loop_headers(function).len();
+        loops > 0 && loops * function.instructions().len() <= MAX_WORK
+    }
 }
