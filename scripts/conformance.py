@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -16,29 +17,6 @@ from typing import NamedTuple
 
 PROJECT = Path(__file__).resolve().parent.parent
 EXPECTED = PROJECT / "tests/conformance/expected.txt"
-
-
-class Repository(NamedTuple):
-    name: str
-    commit: str
-    folders: tuple[str, ...]
-
-
-REPOSITORIES = {
-    "clvk": Repository("kpet/clvk", "45ea290a4b5ad023029ffa2a06d2069a0ed2ab94", ("src",)),
-    "clspv": Repository("google/clspv", "88d8ff71000bf995493c8daaed865ec1ac216309", ("include",)),
-    "opencl-headers": Repository(
-        "KhronosGroup/OpenCL-Headers", "15b536b7fbe1098cea462a27db496b287ac89b63", ("CL",)
-    ),
-    "spirv-headers": Repository(
-        "KhronosGroup/SPIRV-Headers", "0d25db97cb9b8f725e4c95e4553001710e7fc39d", ("include",)
-    ),
-    "cts": Repository(
-        "KhronosGroup/OpenCL-CTS",
-        "b8f8906c251926b1b3679323bfbf3df730b40fb8",
-        (".", ":!test_conformance/spir/*.zip"),
-    ),
-}
 
 
 class Suite(NamedTuple):
@@ -65,95 +43,13 @@ SUITES = {
 }
 
 
-def call(*command: str | Path, cwd: Path | None = None) -> None:
-    subprocess.run(command, check=True, cwd=cwd)
-
-
-def unpack(name: str, local_copy: str | None, root: Path) -> Path:
-    """Returns the folder that holds the pinned commit of a repository."""
-    repository, folder = REPOSITORIES[name], root / "src" / name
-    if folder.exists():
-        return folder
-    clone = Path(local_copy) if local_copy else root / "git" / name
-    if not local_copy:
-        url = f"https://github.com/{repository.name}"
-        call("git", "init", "--quiet", "--bare", clone)
-        call("git", "-C", clone, "fetch", "--quiet", "--depth=1", url, repository.commit)
-    partial, archive = folder.with_suffix(".partial"), folder.with_suffix(".tar")
-    partial.mkdir(parents=True, exist_ok=True)
-    call("git", "-C", clone, "archive", "-o", archive, repository.commit, *repository.folders)
-    call("tar", "-xf", archive, "-C", partial)
-    archive.unlink()
-    return partial.rename(folder)
-
-
-def build_clvk(root: Path, sources: dict[str, Path]) -> None:
-    """clvk's own CMake files would build clspv and LLVM too, so its sources are compiled here."""
-    tools, objects = root / "tools", root / "clvk"
-    objects.mkdir(exist_ok=True)
-    folders = [sources["opencl-headers"], tools / "include"]
-    folders += [sources[name] / "include" for name in ("spirv-headers", "clspv")]
-    flags = ["-std=c++17", "-O1", "-fPIC", "-w", "-DNDEBUG", "-DCOMPILER_AVAILABLE=1"]
-    flags += ['-DDEFAULT_CLSPV_BINARY_PATH="ocl-clspv"', *(f"-I{folder}" for folder in folders)]
-    code = sorted((sources["clvk"] / "src").glob("*.cpp"))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lambda file: call("g++", "-c", *flags, file, cwd=objects), code))
-    library = objects / "libclvk.so"
-    linking = [f"-Wl,-Bsymbolic,--version-script={sources['clvk']}/src/exports.map"]
-    linking += [f"-L{tools}/lib", f"-Wl,-rpath,{tools}/lib", "-lSPIRV-Tools-link"]
-    linking += ["-lSPIRV-Tools-opt", "-lSPIRV-Tools", "-lvulkan", "-pthread"]
-    call("g++", "-shared", "-o", library, *objects.glob("*.o"), *linking)
-    (root / "vendors").mkdir(exist_ok=True)
-    (root / "vendors/clvk.icd").write_text(f"{library}\n")
-
-
-def build_cts(root: Path, sources: dict[str, Path]) -> None:
-    settings = {
-        "CMAKE_BUILD_TYPE": "Release",
-        "CMAKE_C_FLAGS_RELEASE": "-O1",
-        "CMAKE_CXX_FLAGS_RELEASE": "-O1",
-        "CMAKE_PROGRAM_PATH": root / "tools/bin",
-        "OPENCL_LIBRARIES": "OpenCL",
-        "CL_LIB_DIR": "/usr/lib",
-        "CL_INCLUDE_DIR": sources["opencl-headers"],
-        "SPIRV_INCLUDE_DIR": sources["spirv-headers"],
-    }
-    flags = ["-GNinja", "-Wno-dev", "--compile-no-warning-as-error"]
-    flags += [f"-D{name}={value}" for name, value in settings.items()]
-    os.environ["PATH"] += f"{os.pathsep}{root}/tools/bin"
-    call("cmake", "-S", sources["cts"], "-B", root / "cts", *flags)
-    call("ninja", "-C", root / "cts", *(f"test_{suite.program}" for suite in SUITES.values()))
-
-
-def build(arguments: argparse.Namespace) -> int:
-    root: Path = arguments.folder
-    root.mkdir(parents=True, exist_ok=True)
-    if not (root / "tools/include/vulkan").exists():
-        packages = ["spirv-tools=2026", "libvulkan-headers", "libvulkan-loader"]
-        os.environ["PYTHONPATH"] = str(PROJECT / "target/tools/rattler")
-        call(sys.executable, PROJECT / "scripts/conda_forge.py", root / "tools", *packages)
-    names = [name for name in REPOSITORIES if name != "cts" or not arguments.no_cts]
-    sources = {name: unpack(name, getattr(arguments, name), root) for name in names}
-    if not (root / "vendors/clvk.icd").exists():
-        build_clvk(root, sources)
-    if not arguments.no_cts:
-        build_cts(root, sources)
-    return 0
-
-
 def environment(arguments: argparse.Namespace) -> dict[str, str]:
     lavapipe = PROJECT / "target/tools/vulkan"
-    for needed, remedy in [
-        (arguments.compiler, "cargo build --release"),
-        (arguments.folder / "vendors", "scripts/conformance build"),
-    ]:
-        if not needed.exists():
-            sys.exit(f"error: {needed} is missing; run `{remedy}`")
     # lavapipe needs newer versions of these than an application on Debian 12 has loaded.
     newer = "libstdc++.so.6 libxcb.so.1 libxcb-dri3.so.0 libxcb-present.so.0 libdrm.so.2".split()
     return os.environ | {
         "CLVK_CLSPV_PATH": str(arguments.compiler),
-        "OCL_ICD_VENDORS": str(arguments.folder / "vendors"),
+        "OCL_ICD_VENDORS": arguments.vendors,
         "VK_DRIVER_FILES": str(lavapipe / "share/vulkan/icd.d"),
         "LD_PRELOAD": " ".join(str(lavapipe / "lib" / library) for library in newer),
     }
@@ -163,10 +59,10 @@ def execute(arguments: argparse.Namespace) -> int:
     return subprocess.run(arguments.command, env=environment(arguments), check=False).returncode
 
 
-def program_of(suite: str, root: Path) -> Path:
-    program = root / "cts/test_conformance" / SUITES[suite].folder / f"test_{SUITES[suite].program}"
+def program_of(suite: str, cts: Path) -> Path:
+    program = cts / "test_conformance" / SUITES[suite].folder / f"test_{SUITES[suite].program}"
     if not program.exists():
-        sys.exit(f"error: {program} is missing; run `scripts/conformance build`")
+        sys.exit(f"error: {program} is missing; --cts names the folder in which the CTS was built")
     return program
 
 
@@ -175,7 +71,7 @@ def chosen_tests(arguments: argparse.Namespace) -> Iterable[str]:
         suite, _, pattern = choice.partition(":")
         if suite not in SUITES:
             sys.exit(f"error: there is no suite '{suite}'; choose from {', '.join(SUITES)}")
-        command = [str(program_of(suite, arguments.folder)), "--list"]
+        command = [str(program_of(suite, arguments.cts)), "--list"]
         listing = subprocess.check_output(command, env=environment(arguments), text=True)
         names = [line.strip() for line in listing.splitlines() if line.startswith("\t")]
         if not (matches := fnmatch.filter(names, pattern or "*")):
@@ -194,7 +90,7 @@ def run_test(test: str, arguments: argparse.Namespace) -> str:
             return known
     log.parent.mkdir(parents=True, exist_ok=True)
     report.unlink(missing_ok=True)
-    program = program_of(suite, arguments.folder)
+    program = program_of(suite, arguments.cts)
     env = environment(arguments) | {"CLVK_LOG": "1", "CL_CONFORMANCE_RESULTS_FILENAME": str(report)}
     # That program reads a name as one conversion, and passes without work if it knows none such.
     selection = [] if suite == "conversions" else [name]
@@ -251,7 +147,7 @@ def run(arguments: argparse.Namespace) -> int:
     return int(surprises > 0)
 
 
-def main() -> int:
+def parse_arguments() -> argparse.Namespace:
     def absolute(path: str) -> Path:
         return Path(path).absolute()
 
@@ -260,7 +156,7 @@ def main() -> int:
         "--folder",
         type=absolute,
         default=PROJECT / "target/conformance",
-        help="where clvk, the CTS and the logs are kept (default: target/conformance)",
+        help="where the logs are kept (default: target/conformance)",
     )
     parser.add_argument(
         "--compiler",
@@ -268,14 +164,21 @@ def main() -> int:
         default=PROJECT / "target/release/ocl-clspv",
         help="a program with clspv's command line (default: target/release/ocl-clspv)",
     )
+    parser.add_argument(
+        "--clvk",
+        type=absolute,
+        default=os.environ.get("OCL_OPT_CLVK"),
+        metavar="FILE",
+        help="your build of clvk's library, libOpenCL.so (default: $OCL_OPT_CLVK)",
+    )
+    parser.add_argument(
+        "--cts",
+        type=absolute,
+        default=os.environ.get("OCL_OPT_CTS"),
+        metavar="DIR",
+        help="for `run`, the folder in which you built the CTS (default: $OCL_OPT_CTS)",
+    )
     actions = parser.add_subparsers(required=True)
-
-    action = actions.add_parser("build", help="build clvk and the CTS, at the pinned commits")
-    action.set_defaults(act=build)
-    action.add_argument("--no-cts", action="store_true", help="build only clvk")
-    for name, repository in REPOSITORIES.items():
-        about = f"a local clone of {repository.name}, to use in place of GitHub"
-        action.add_argument(f"--{name}", dest=name, metavar="DIR", help=about)
 
     action = actions.add_parser("run", help="run the tests that have no result yet, and compare")
     action.set_defaults(act=run)
@@ -291,8 +194,24 @@ def main() -> int:
     action.add_argument("command", nargs=argparse.REMAINDER)
 
     arguments = parser.parse_args()
+    if not arguments.clvk or not arguments.clvk.is_file():
+        parser.error("--clvk or OCL_OPT_CLVK must name the file of clvk's library; see docs/clvk.md")
+    if arguments.act is run and not arguments.cts:
+        parser.error("--cts or OCL_OPT_CTS must name a build of the CTS; see docs/conformance.md")
+    if arguments.act is execute and not arguments.command:
+        parser.error("exec needs a command")
+    return arguments
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    if not arguments.compiler.exists():
+        sys.exit(f"error: {arguments.compiler} is missing; run `cargo build --release`")
     try:
-        status: int = arguments.act(arguments)
+        # The OpenCL loader takes its drivers from such a folder, and so finds only clvk.
+        with tempfile.TemporaryDirectory() as arguments.vendors:
+            Path(arguments.vendors, "clvk.icd").write_text(f"{arguments.clvk}\n")
+            status: int = arguments.act(arguments)
     except (subprocess.CalledProcessError, OSError) as error:
         sys.exit(f"error: {error}")
     return status

@@ -1,4 +1,4 @@
-//! `ocl-clspv` beside clspv, whose path is in `CLSPV`.
+//! `ocl-clspv` beside clspv, whose path is in `CLSPV`. That of clvk's library is in `OCL_OPT_CLVK`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -53,6 +53,8 @@ pub fn compile_times() {
 
 pub fn run_times() {
     const ROUNDS: usize = 7;
+    std::env::var_os("OCL_OPT_CLVK")
+        .expect("set OCL_OPT_CLVK to the absolute path of clvk's library");
     let launch = |compiler: &Path, file| {
         let mut command = Command::new(Path::new(ROOT).join("scripts/conformance"));
         command.arg("--compiler").arg(compiler).args(["exec", "env"]);
