@@ -1,4 +1,4 @@
-//! Finds LLVM 22, links its shared library, and compiles the C++ shim and our built-ins.
+//! Finds LLVM 22, and compiles the C++ shim, the thunks that lead to both, and our built-ins.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,9 +14,13 @@ const SHIM: &[&str] = &[
     "src/llvm/shim/memory.cpp",
     "src/llvm/shim/passes.cpp",
     "src/llvm/shim/plugin.cpp",
+    "src/llvm/shim/presence.cpp",
     "src/llvm/shim/support.cpp",
     "src/llvm/shim/value_map.cpp",
 ];
+/// These go into each shared library that `src/llvm/loader.rs` loads.
+const ALLOCATOR: &str = "src/llvm/shim/allocator.cpp";
+const EXPORTS: &str = "src/llvm/shim/exports.map";
 
 /// Our own built-in functions: the output's name, the triple and the source.
 const LIBRARIES: [(&str, &str, &str); 9] = [
@@ -59,9 +63,19 @@ fn main() {
         shim.define("NDEBUG", None);
     }
     let compiler = Compiler { tool: shim.get_compiler(), llvm_version: ask("--version") };
-    let objects = SHIM.iter().map(|source| compiler.make(source, "o", &["-c".to_owned()]));
-    shim.objects(objects).compile("ocl_opt_shim");
-    link_clang_shim(&compiler, &ask("--libdir"), &ask("--includedir"));
+    let (programs, libdir) = (PathBuf::from(ask("--bindir")), ask("--libdir"));
+    let objects = Vec::from_iter(SHIM.iter().map(|source| compiler.compile(source)));
+    let llvm = format!("{libdir}/libLLVM-{MAJOR}.so");
+    let shim = compiler.link("shim.so", &objects, &[&llvm], &libdir);
+    make_thunks(&programs, &[Path::new(&llvm), &shim]);
+    link_clang_shim(&compiler, &llvm, &libdir, &ask("--includedir"));
+    // Our own programs load no other LLVM, so they link ours in the usual way.
+    for object in &objects {
+        println!("cargo::rustc-link-arg-bins={}", object.display());
+    }
+    for flag in [&llvm, &format!("-Wl,-rpath,{libdir}"), "-lstdc++", "-lm", "-lgcc", "-lc"] {
+        println!("cargo::rustc-link-arg-bins={flag}");
+    }
 
     let headers =
         |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
@@ -74,18 +88,17 @@ fn main() {
         }
     }
     for (output, triple, source) in LIBRARIES {
-        compile_library(Path::new(&ask("--bindir")), output, triple, source);
+        compile_library(&programs, output, triple, source);
     }
 
-    let libdir = ask("--libdir");
-    println!("cargo::rustc-link-search=native={libdir}");
-    println!("cargo::rustc-link-lib=dylib=LLVM-{MAJOR}");
-    println!("cargo::rustc-link-arg=-Wl,-rpath,{libdir}");
     // LLVM keeps our fatal-error handler, so `dlclose` must not unload it.
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
         println!("cargo::rustc-link-arg=-Wl,-z,nodelete");
     }
-    println!("cargo::rustc-env=OCL_OPT_LLVM_BINDIR={}", ask("--bindir"));
+    let resources = query(&programs.join("clang"), "-print-resource-dir").expect("clang runs");
+    println!("cargo::rustc-env=OCL_OPT_OPENCL_HEADER={resources}/include/opencl-c.h");
+    println!("cargo::rustc-env=OCL_OPT_LLVM_BINDIR={}", programs.display());
+    println!("cargo::rustc-env=OCL_OPT_LLVM_LIBRARY={}", real_path(&llvm));
 }
 
 /// The shim uses LLVM's C++ API, so the major version has to match exactly.
@@ -111,12 +124,12 @@ struct Compiler {
 }
 
 impl Compiler {
-    /// Makes a file in `OUT_DIR` with the source's name and this extension.
-    fn make(&self, source: &str, extension: &str, flags: &[String]) -> PathBuf {
+    /// Makes an object file in `OUT_DIR`.
+    fn compile(&self, source: &str) -> PathBuf {
         let name = Path::new(source).file_name().expect("it names a file");
-        let output = out_dir().join(name).with_extension(extension);
+        let output = out_dir().join(name).with_extension("o");
         let mut command = self.tool.to_command();
-        command.arg(source).args(flags);
+        command.arg(source).arg("-c");
         let read = |file| fs::read_to_string(file).expect("the shim is part of the package");
         let recipe =
             format!("{} {command:?}\n{}{}", self.llvm_version, read(SHIM_HEADER), read(source));
@@ -129,28 +142,82 @@ impl Compiler {
         }
         output
     }
+
+    /// Makes a shared library in `OUT_DIR`, for `src/llvm/loader.rs` to embed.
+    fn link(&self, name: &str, objects: &[PathBuf], libraries: &[&str], libdir: &str) -> PathBuf {
+        let output = out_dir().join(name);
+        let status = (self.tool.to_command())
+            .args(["-shared", "-s", &format!("-Wl,-rpath,{libdir},--version-script={EXPORTS}")])
+            .args(objects)
+            .arg(self.compile(ALLOCATOR))
+            .args(libraries)
+            .arg("-o")
+            .arg(&output)
+            .status();
+        assert!(status.is_ok_and(|status| status.success()), "cannot link {name}");
+        output
+    }
 }
 
 /// Makes the shared library that `src/llvm/clang.rs` embeds. Without clang's headers that is an
 /// empty file, and clang always runs as a program.
-fn link_clang_shim(compiler: &Compiler, libdir: &str, includedir: &str) {
+fn link_clang_shim(compiler: &Compiler, llvm: &str, libdir: &str, includedir: &str) {
     let library = format!("{libdir}/libclang-cpp.so");
-    let shim = if Path::new(&library).exists()
-        && Path::new(includedir).join("clang/Frontend").exists()
-    {
-        let mut flags = vec![library, format!("-L{libdir}"), format!("-lLLVM-{MAJOR}")];
-        flags.push(format!("-Wl,-rpath,{libdir}"));
-        flags.extend(["-shared", "-s", "-fvisibility-inlines-hidden"].map(str::to_owned));
-        compiler.make("src/llvm/shim/clang.cpp", "so", &flags)
+    if Path::new(&library).exists() && Path::new(includedir).join("clang/Frontend").exists() {
+        let object = compiler.compile("src/llvm/shim/clang.cpp");
+        compiler.link("clang.so", &[object], &[&library, llvm], libdir);
     } else {
         println!(
             "cargo::warning=without libclang-{MAJOR}-dev and libclang-cpp{MAJOR}-dev, small kernels \
              take twice as long to compile"
         );
-        fs::write(out_dir().join("empty"), []).expect("OUT_DIR is writable");
-        out_dir().join("empty")
-    };
-    println!("cargo::rustc-env=OCL_OPT_CLANG_SHIM={}", shim.display());
+        fs::write(out_dir().join("clang.so"), []).expect("OUT_DIR is writable");
+    }
+    println!("cargo::rustc-env=OCL_OPT_CLANG_LIBRARY={}", real_path(&library));
+}
+
+/// Defines each C function of the libraries as a jump through a slot, which `src/llvm/loader.rs`
+/// fills. The definitions are weak, so that the shim's own win in a program that links them.
+fn make_thunks(programs: &Path, libraries: &[&Path]) {
+    let listing = Command::new(programs.join("llvm-nm"))
+        .args(["--dynamic", "--defined-only", "--just-symbol-name"])
+        .args(libraries)
+        .output()
+        .expect("LLVM has llvm-nm");
+    let listing = String::from_utf8_lossy(&listing.stdout);
+    let names = listing.lines().filter_map(|symbol| symbol.split('@').next());
+    // The name of the symbols' version, such as `LLVM_22.1`, is listed too.
+    let is_function =
+        |name: &&str| (name.starts_with("LLVM") || name.starts_with("Ocl")) && !name.contains('.');
+    let names = Vec::from_iter(names.filter(is_function).filter(|name| *name != "OclHasShim"));
+    let mut text = format!("@OclSlots = hidden global [{} x ptr] zeroinitializer\n", names.len());
+    text += "define weak hidden zeroext i1 @OclHasShim() { ret i1 false }\n";
+    for (index, name) in names.iter().enumerate() {
+        text += &format!(
+            "define weak hidden void @{name}(...) nounwind \"thunk\" {{
+               %function = load ptr, ptr getelementptr (ptr, ptr @OclSlots, i32 {index})
+               musttail call void (...) %function(...)
+               ret void
+             }}\n"
+        );
+    }
+    let (source, object) = (out_dir().join("thunks.ll"), out_dir().join("thunks.o"));
+    fs::write(&source, text).expect("OUT_DIR is writable");
+    fs::write(out_dir().join("thunks.txt"), names.join("\0") + "\0").expect("OUT_DIR is writable");
+    let status = Command::new(programs.join("llc"))
+        .args(["-filetype=obj", "-relocation-model=pic", "-function-sections"])
+        .arg(format!("-mtriple={}", query(&programs.join("clang"), "-dumpmachine").unwrap()))
+        .arg(source)
+        .arg("-o")
+        .arg(&object)
+        .status();
+    assert!(status.is_ok_and(|status| status.success()), "llc cannot compile the thunks");
+    cc::Build::new().object(object).compile("ocl_opt_thunks");
+}
+
+/// The file itself, since a link to it may belong to a package that only builds need.
+fn real_path(path: &str) -> String {
+    fs::canonicalize(path).map_or(path.to_owned(), |real| real.display().to_string())
 }
 
 fn out_dir() -> PathBuf {

@@ -9,7 +9,8 @@ use std::num::NonZeroUsize;
 
 use self::stages::Job;
 use crate::Target;
-use crate::llvm::guest;
+use crate::diagnostic::{Diagnostic, ErrorKind};
+use crate::llvm::{guest, loader};
 
 pub use self::child::Isolation;
 pub use self::outcome::{CompileError, Compiled};
@@ -81,7 +82,13 @@ pub fn compile(program: &Program) -> Result<Compiled, CompileError> {
     guest::run(move || match isolation {
         Some(isolation) => child::run(&job, &isolation),
         // Only this one thread is kept from printing and from exiting.
-        None => job.run(Some(NonZeroUsize::MIN)),
+        None => check_llvm().and_then(|()| job.run(Some(NonZeroUsize::MIN))),
     })
-    .unwrap_or_else(|cause| Err(crate::Diagnostic::bug(cause).into()))
+    .unwrap_or_else(|cause| Err(Diagnostic::bug(cause).into()))
+}
+
+fn check_llvm() -> Result<(), CompileError> {
+    let Some(cause) = loader::failure() else { return Ok(()) };
+    let error = Diagnostic::new(format!("cannot load LLVM: {cause}"));
+    Err(error.help("install libllvm22, or use isolation").of_kind(ErrorKind::MissingTool).into())
 }

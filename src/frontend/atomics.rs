@@ -3,7 +3,8 @@
 //! Where no overload fits, clang takes one whose pointer type differs, and warns. That cannot be
 //! made an error, because real kernels rely on it. `atom_add(&counter64, 1)` would then update half
 //! of the number. The IR no longer shows this, so clang is asked again, with a macro around each
-//! atomic function that asserts what it was given.
+//! atomic function that asserts what it was given. A macro would garble the declarations of a
+//! function that the program overloads itself, so for those the warnings are read.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +13,7 @@ use inkwell::module::Module;
 use super::run::Clang;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Position, Result};
 use crate::llvm::FunctionExt;
-use crate::opencl::function_name;
+use crate::opencl::{function_name, header};
 
 const MISSING: &str = "ocl-opt-lacks-wide-atomics";
 const MISMATCHED: &str = "ocl-opt-chose-narrow-atomic";
@@ -77,4 +78,34 @@ pub fn check(messages: &str) -> Result<()> {
         Some(Diagnostic { position: Position::parse(place), ..error })
     });
     Error::unless_empty(faults.collect())
+}
+
+/// Makes `clang` report each pointer of the wrong type, and nothing else.
+pub fn ask_for_warnings(clang: &mut Clang) {
+    clang.args(["-ferror-limit=0", "-Wno-everything", "-Wincompatible-pointer-types"]);
+    clang.args(["-fno-caret-diagnostics", "-fdiagnostics-format=clang", "-fshow-column"]);
+}
+
+/// Fails if `messages` say that a pointer to 64 bits went to a 32-bit function of clang's header.
+pub fn check_warnings(messages: &str) -> Result<()> {
+    let is_wide = |ty: &str| {
+        let mut words = ty.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        words.any(|word| ["long", "ulong", "double"].contains(&word))
+    };
+    let mut faults = Vec::new();
+    let mut suspect = None;
+    for line in messages.lines() {
+        if let Some((start, types)) = line.split_once(": incompatible pointer types passing ") {
+            let (given, taken) = types.split_once(" to parameter of type ").unwrap_or_default();
+            let is_narrowed = is_wide(given) && !is_wide(taken) && taken.contains("volatile");
+            suspect = start.rsplit_once(": ").map(|(place, _)| place).filter(|_| is_narrowed);
+        } else if line.starts_with(header::PATH)
+            && let Some(place) = suspect.take()
+        {
+            let error = Diagnostic::new("this function would work on 32 bits of a 64-bit number")
+                .help("give it the very types of one of your 64-bit overloads");
+            faults.push(Diagnostic { position: Position::parse(place), ..error });
+        }
+    }
+    Error::unless_empty(faults)
 }

@@ -6,9 +6,11 @@ mod ir;
 mod link;
 mod members;
 mod missing;
+mod overloads;
 mod run;
 mod samplers;
 mod source;
+mod syntax_tree;
 
 use std::collections::BTreeSet;
 
@@ -35,12 +37,13 @@ pub fn compile_source<'ctx>(
     // A file that cannot be read is left for clang to report.
     let bytes = source.path.metadata().map_or(0, |file| file.len());
     check_size(&source.path.display().to_string(), bytes)?;
-    let outcome = clang_for(source, options)?.compile(context);
+    let overloads::Compiled { source: amended, outcome, names: overloaded } =
+        overloads::compile(context, source, options)?;
     let atomics = match &outcome {
         Ok((module, _)) => atomics::called_by(module),
         Err(error) => atomics::refused_in(error.diagnostics[0].note.as_deref().unwrap_or("")),
     };
-    check_atomics(&atomics, source, options)?;
+    check_atomics(&atomics, &overloaded, &amended, options)?;
     let (module, warnings) = match outcome {
         Ok(compiled) => compiled,
         Err(error) => match missing::in_later_version(&error, source, options) {
@@ -48,17 +51,29 @@ pub fn compile_source<'ctx>(
             None => return Err(missing::explain(error, options)),
         },
     };
-    recover_samplers(context, &module, source, options);
-    members::note_members(&module, source, options);
+    recover_samplers(context, &module, &amended, options);
+    members::note_members(&module, &amended, options);
     Ok((module, warnings))
 }
 
-fn check_atomics(names: &BTreeSet<String>, source: &Source, options: &Options) -> Result<()> {
-    if names.is_empty() {
-        return Ok(());
+fn check_atomics(
+    called: &BTreeSet<String>,
+    overloaded: &BTreeSet<String>,
+    source: &Source,
+    options: &Options,
+) -> Result<()> {
+    let mut source = source.without_depfile();
+    let plain = called - overloaded;
+    if !plain.is_empty() {
+        let mut clang = clang_for(&source, options)?;
+        atomics::add_assertions(&mut clang, &plain);
+        atomics::check(&clang.check()?)?;
     }
-    let source = source.without_depfile();
-    let mut clang = clang_for(&source, options)?;
-    atomics::add_assertions(&mut clang, names);
-    atomics::check(&clang.check()?)
+    if !called.is_disjoint(overloaded) {
+        source.flags.retain(|flag| flag != "-w");
+        let mut clang = clang_for(&source, options)?;
+        atomics::ask_for_warnings(&mut clang);
+        atomics::check_warnings(&clang.check()?)?;
+    }
+    Ok(())
 }

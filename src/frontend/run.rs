@@ -1,9 +1,11 @@
 //! Runs clang: as a library where that gives the same result, and otherwise as a program.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::thread;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -11,9 +13,13 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::ir::parse_ir;
-use super::source::{Source, default_clang};
+use super::source::{Source, default_clang, without_depfile};
+use super::syntax_tree::overloads_in_dump;
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
 use crate::llvm;
+use crate::llvm::clang::Outcome;
+
+const ATTRIBUTE: &str = "overloadable";
 
 /// Flags that the library treats as the program does, and whose value is the next word.
 const WITH_VALUE: [&str; 8] =
@@ -66,28 +72,76 @@ impl<'a> Clang<'a> {
 
     /// Returns the module and the warnings.
     pub fn compile<'ctx>(&self, context: &'ctx Context) -> Result<(Module<'ctx>, String)> {
+        match self.run_library(Some(context)) {
+            Some(Outcome { module, messages, .. }) => self.finish(module, messages),
+            None => self.compile_with_program(context),
+        }
+    }
+
+    /// The same, and also the names of the overloadable functions that the source declares.
+    pub fn compile_and_list<'ctx>(
+        &self,
+        context: &'ctx Context,
+    ) -> (Result<(Module<'ctx>, String)>, BTreeSet<String>) {
+        if let Some(Outcome { module, messages, overloads }) = self.run_library(Some(context)) {
+            return (self.finish(module, messages), overloads.lines().map(Into::into).collect());
+        }
+        thread::scope(|scope| {
+            let listing = scope.spawn(|| self.list_with_program().unwrap_or_default());
+            (self.compile_with_program(context), listing.join().expect("it does not panic"))
+        })
+    }
+
+    /// Only checks the source, and returns the messages.
+    pub fn check(&self) -> Result<String> {
+        Ok(match self.run_library(None) {
+            Some(outcome) => outcome.messages,
+            None => String::from_utf8_lossy(&self.run_program(&["-fsyntax-only"])?.stderr).into(),
+        })
+    }
+
+    fn compile_with_program<'ctx>(&self, context: &'ctx Context) -> Result<(Module<'ctx>, String)> {
         let name = self.source.path.display().to_string();
-        let (module, messages) = match self.run_library(Some(context)) {
-            Some(outcome) => outcome,
-            None => {
-                let output = self.run_program(&["-c", "-emit-llvm", "-o", "-"])?;
-                let module =
-                    output.status.success().then(|| parse_ir(context, &output.stdout, &name));
-                (module.transpose()?, String::from_utf8_lossy(&output.stderr).into_owned())
-            }
-        };
+        let output = self.run_program(&["-c", "-emit-llvm", "-o", "-"])?;
+        let module = output.status.success().then(|| parse_ir(context, &output.stdout, &name));
+        self.finish(module.transpose()?, String::from_utf8_lossy(&output.stderr).into_owned())
+    }
+
+    fn finish<'ctx>(
+        &self,
+        module: Option<Module<'ctx>>,
+        messages: String,
+    ) -> Result<(Module<'ctx>, String)> {
+        let name = self.source.path.display().to_string();
         let failure = || Diagnostic::new(format!("clang cannot compile {name}")).note(&messages);
         let module = module.ok_or_else(failure)?;
         module.set_name(&name);
         Ok((module, messages))
     }
 
-    /// Only checks the source, and returns the messages.
-    pub fn check(&self) -> Result<String> {
-        Ok(match self.run_library(None) {
-            Some((_, messages)) => messages,
-            None => String::from_utf8_lossy(&self.run_program(&["-fsyntax-only"])?.stderr).into(),
-        })
+    /// The program tells of declarations only in a dump of the whole syntax tree. That is slow, so
+    /// the text is searched for the attribute first. A failure here is also one of the compile.
+    fn list_with_program(&self) -> Option<BTreeSet<String>> {
+        let quiet = Self { flags: without_depfile(&self.flags), ..*self };
+        let text = self.source.text()?;
+        let mentions = |word: &str| {
+            text.contains(word) || self.flags.iter().any(|it| it.to_string_lossy().contains(word))
+        };
+        let is_cpp = self.flags.iter().any(|flag| {
+            let flag = flag.to_string_lossy();
+            flag.contains("std=") && flag.contains("++")
+        });
+        if !is_cpp && !mentions(ATTRIBUTE) {
+            if !["include", "import", "##", "\\\n", "--config", "@"].into_iter().any(mentions) {
+                return None;
+            }
+            let expanded = quiet.run_program(&["-E", "-P"]).ok()?.stdout;
+            if !String::from_utf8_lossy(&expanded).contains(ATTRIBUTE) {
+                return None;
+            }
+        }
+        let dump = quiet.run_program(&["-fsyntax-only", "-Xclang", "-ast-dump"]).ok()?.stdout;
+        Some(overloads_in_dump(&String::from_utf8_lossy(&dump), is_cpp))
     }
 
     fn input(&self) -> PathBuf {
@@ -98,10 +152,7 @@ impl<'a> Clang<'a> {
         }
     }
 
-    fn run_library<'ctx>(
-        &self,
-        context: Option<&'ctx Context>,
-    ) -> Option<(Option<Module<'ctx>>, String)> {
+    fn run_library<'ctx>(&self, context: Option<&'ctx Context>) -> Option<Outcome<'ctx>> {
         let Source { clang, flags, files, in_process, .. } = self.source;
         if !in_process || *clang != default_clang() || !suit_the_library(flags) {
             return None;

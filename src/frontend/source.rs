@@ -53,12 +53,27 @@ impl Source {
     }
 
     pub(super) fn without_depfile(&self) -> Self {
-        let (mut source, mut is_value) = (self.clone(), false);
-        source.flags.retain(|flag| {
-            let is_dropped = is_value || flag.as_encoded_bytes().starts_with(b"-M");
-            is_value = !is_value && ["-MF", "-MT", "-MQ"].iter().any(|name| flag == name);
-            !is_dropped
-        });
-        source
+        Self { flags: without_depfile(&self.flags), ..self.clone() }
     }
+
+    /// The text of the file, unless it cannot be read.
+    pub(super) fn text(&self) -> Option<String> {
+        let in_memory = self.files.iter().find(|(name, _)| *name == self.path);
+        let bytes = match in_memory {
+            Some((_, text)) => text.clone(),
+            // Reading a pipe would take the text away from clang.
+            None => self.path.is_file().then(|| std::fs::read(&self.path).ok())??,
+        };
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+}
+
+pub(super) fn without_depfile(flags: &[OsString]) -> Vec<OsString> {
+    let (mut flags, mut is_value) = (flags.to_vec(), false);
+    flags.retain(|flag| {
+        let is_dropped = is_value || flag.as_encoded_bytes().starts_with(b"-M");
+        is_value = !is_value && ["-MF", "-MT", "-MQ"].iter().any(|name| flag == name);
+        !is_dropped
+    });
+    flags
 }

@@ -5,8 +5,6 @@
 //! embedded here and loaded on first use.
 
 use std::ffi::{CString, OsStr, OsString, c_char, c_void};
-use std::io::Write;
-use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::ptr::null_mut;
@@ -16,9 +14,10 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
 
-use super::{scratch_file, take_message};
+use super::loader::Library;
+use super::take_message;
 
-const SHIM: &[u8] = include_bytes!(env!("OCL_OPT_CLANG_SHIM"));
+const SHIM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/clang.so"));
 
 /// Mirrors `OclFile`.
 #[repr(C)]
@@ -37,19 +36,28 @@ type Entry = unsafe extern "C" fn(
     files: *const RawFile,
     file_count: usize,
     messages: *mut *mut c_char,
+    overloads: *mut *mut c_char,
 ) -> LLVMModuleRef;
+
+/// What came of a run of clang.
+pub struct Outcome<'ctx> {
+    /// None if clang failed, or only checked the source.
+    pub module: Option<Module<'ctx>>,
+    pub messages: String,
+    /// The names of the overloadable functions that the source declares, one in each line.
+    pub overloads: String,
+}
 
 /// Runs a command line of clang's, with `files` in front of those on the disk. Without a context
 /// it only checks the source. If it skips bodies, the module has only the kernels, and those are empty.
 ///
-/// Returns the module, unless clang fails, and clang's messages. Returns nothing if the library
-/// cannot be loaded, or a word has a null byte.
+/// Returns nothing if the library cannot be loaded, or a word has a null byte.
 pub fn run<'ctx>(
     context: Option<&'ctx Context>,
     skips_bodies: bool,
     command: &[OsString],
     files: &[(PathBuf, Vec<u8>)],
-) -> Option<(Option<Module<'ctx>>, String)> {
+) -> Option<Outcome<'ctx>> {
     static ENTRY: OnceLock<Option<Entry>> = OnceLock::new();
     let entry = (*ENTRY.get_or_init(load))?;
     let words = c_strings(command.iter().map(OsString::as_os_str))?;
@@ -60,13 +68,25 @@ pub fn run<'ctx>(
         text: text.as_ptr(),
         length: text.len(),
     }));
-    let (context, mut messages) = (context.map_or(null_mut(), Context::raw), null_mut());
-    // SAFETY: each list has the length given, and outlives the call. Both results are fresh.
+    let context = context.map_or(null_mut(), Context::raw);
+    let (mut messages, mut overloads) = (null_mut(), null_mut());
+    // SAFETY: each list has the length given, and outlives the call. The results are fresh.
     unsafe {
-        let (words, count) = (arguments.as_ptr(), arguments.len());
-        let module =
-            entry(context, skips_bodies, words, count, files.as_ptr(), files.len(), &mut messages);
-        Some(((!module.is_null()).then(|| Module::new(module)), take_message(messages)?))
+        let module = entry(
+            context,
+            skips_bodies,
+            arguments.as_ptr(),
+            arguments.len(),
+            files.as_ptr(),
+            files.len(),
+            &mut messages,
+            &mut overloads,
+        );
+        Some(Outcome {
+            module: (!module.is_null()).then(|| Module::new(module)),
+            messages: take_message(messages)?,
+            overloads: take_message(overloads)?,
+        })
     }
 }
 
@@ -75,15 +95,7 @@ fn c_strings<'a>(words: impl Iterator<Item = &'a OsStr>) -> Option<Vec<CString>>
 }
 
 fn load() -> Option<Entry> {
-    let mut file = scratch_file().ok()?;
-    file.write_all(SHIM).ok()?;
-    let path = CString::new(format!("/proc/self/fd/{}", file.as_raw_fd())).ok()?;
-    // The loader knows a library by its path, so this file descriptor must never be reused.
-    std::mem::forget(file);
+    let library = Library::load(SHIM, env!("OCL_OPT_CLANG_LIBRARY")).ok()?;
     // SAFETY: the library is our own and is never unloaded, and its function has this type.
-    unsafe {
-        let library = libc::dlopen(path.as_ptr(), libc::RTLD_LAZY | libc::RTLD_LOCAL);
-        let entry = (!library.is_null()).then(|| libc::dlsym(library, c"OclRunClang".as_ptr()))?;
-        std::mem::transmute::<*mut c_void, Option<Entry>>(entry)
-    }
+    unsafe { std::mem::transmute::<*mut c_void, Option<Entry>>(library.symbol(c"OclRunClang")) }
 }

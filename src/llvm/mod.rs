@@ -20,6 +20,7 @@ mod ffi;
 mod function;
 pub mod guest;
 mod instruction;
+pub mod loader;
 mod memory;
 mod metadata;
 mod module;

@@ -8,10 +8,12 @@
 //! define float @roundf(float %x)     =>     define float @roundf.user(float %x)
 //! ```
 //!
-//! A program's own overload of `log` is renamed too, because later passes call the built-in one.
+//! A program's own overload of a built-in is renamed too, because later passes and the libraries
+//! call the real one.
 
 use std::collections::HashSet;
 
+use inkwell::attributes::AttributeLoc;
 use inkwell::module::{Linkage, Module};
 
 use crate::analysis::kernel;
@@ -22,6 +24,10 @@ use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
 const SUFFIX: &str = ".user";
+
+/// The front end's mark on a program's overload of a built-in. IR from elsewhere has none, and may
+/// hold the real built-ins under the same names.
+pub const OWN_OVERLOAD: &str = "ocl-own-overload";
 
 pub static PASS: Pass = Pass {
     name: "ocl-rename-library-names",
@@ -37,7 +43,8 @@ fn run(module: &Module, _: &mut Session) -> Result<()> {
         let is_own = helper.get_linkage() != Linkage::Internal;
         let is_known =
             is_library_name(&symbol) || (is_own && is_library_name(function_name(&symbol)));
-        if is_known && !symbol.contains(SUFFIX) {
+        let is_marked = helper.get_string_attribute(AttributeLoc::Function, OWN_OVERLOAD).is_some();
+        if (is_known || is_marked) && !symbol.contains(SUFFIX) {
             Value::of(helper).set_name(&format!("{symbol}{SUFFIX}"));
         }
     }

@@ -37,6 +37,22 @@ class QuietAction : public ASTFrontendAction {
   }
 };
 
+// Lists the overloadable functions outside classes, one name in each line.
+void listOverloads(const DeclContext &Scope, std::string &Names) {
+  for (const Decl *Declared : Scope.decls()) {
+    if (isa<NamespaceDecl, LinkageSpecDecl>(Declared))
+      listOverloads(*cast<DeclContext>(Declared), Names);
+    const auto *Named = dyn_cast<NamedDecl>(Declared);
+    const FunctionDecl *Function =
+        Named ? Named->getUnderlyingDecl()->getAsFunction() : nullptr;
+    if (!Function || Function->isImplicit() || !Function->getIdentifier())
+      continue;
+    if (Function->hasAttr<OverloadableAttr>() ||
+        Function->getLangOpts().CPlusPlus)
+      Names += Function->getName().str() + "\n";
+  }
+}
+
 // Gives an empty body to each kernel whose own was skipped, so that it is
 // still emitted.
 class EmptyKernels : public ASTConsumer {
@@ -84,10 +100,14 @@ class MakeModule : public QuietAction {
   void EndSourceFileAction() override {
     if (Generator)
       Result = Generator->ReleaseModule();
+    CompilerInstance &Clang = getCompilerInstance();
+    if (Clang.hasASTContext())
+      listOverloads(*Clang.getASTContext().getTranslationUnitDecl(), Overloads);
   }
 
 public:
   std::unique_ptr<llvm::Module> Result;
+  std::string Overloads;
   MakeModule(LLVMContext &Context, bool SkipsBodies)
       : Context(Context), SkipsBodies(SkipsBodies) {}
 };
@@ -169,8 +189,9 @@ void discardNames(llvm::Module &M) {
 extern "C" LLVMModuleRef OclRunClang(LLVMContextRef Context, bool SkipsBodies,
                                      const char *const *Arguments,
                                      size_t ArgumentCount, const OclFile *Files,
-                                     size_t FileCount, char **Messages) {
-  std::string Text;
+                                     size_t FileCount, char **Messages,
+                                     char **Overloads) {
+  std::string Text, Names;
   raw_string_ostream Log(Text);
   std::unique_ptr<llvm::Module> Result;
   if (Context) {
@@ -179,10 +200,12 @@ extern "C" LLVMModuleRef OclRunClang(LLVMContextRef Context, bool SkipsBodies,
       Result = std::move(Action.Result);
     if (Result && !Result->getContext().shouldDiscardValueNames())
       discardNames(*Result);
+    Names = std::move(Action.Overloads);
   } else {
     CheckSource Action;
     run({Arguments, ArgumentCount}, {Files, FileCount}, Action, Log);
   }
   *Messages = strdup(Text.c_str());
+  *Overloads = strdup(Names.c_str());
   return wrap(Result.release());
 }

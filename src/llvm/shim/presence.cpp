@@ -1,0 +1,3 @@
+// A program that links the shim gets this function in place of the weak one
+// among the thunks. ../loader.rs then has nothing to load.
+extern "C" bool OclHasShim() { return true; }
