@@ -91,6 +91,14 @@ impl Diagnostic {
             .help("this is a bug in ocl-opt; please report it with the input")
     }
 
+    /// A name or a string that does not fit into one instruction.
+    pub(crate) fn too_long_for_spirv(text: &[u8]) -> Self {
+        let start = String::from_utf8_lossy(&text[..text.len().min(32)]);
+        Self::new(format!("a name or a string of {} bytes is too long for SPIR-V", text.len()))
+            .note(format!("it starts with {start:?}"))
+            .help("keep names, and the strings of printf, below 65,536 bytes")
+    }
+
     /// Sets the file, line and column.
     pub(crate) fn at(self, position: Option<(String, u32, u32)>) -> Self {
         Self {

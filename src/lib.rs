@@ -150,4 +150,5 @@ pub mod driver {
     };
     pub use crate::pipeline::lower_for;
     pub use crate::pipeline::table::{list as pass_list, quirk_list};
+    pub use crate::pipeline::tie::stored_reflection;
 }

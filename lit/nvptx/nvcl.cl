@@ -51,7 +51,7 @@ kernel void choice(read_only image2d_t a, read_only image2d_t b, sampler_t s, in
 // PTX-LABEL: .entry both_ways(
 // PTX: .param .surfref
 // PTX: .ptr .shared
-// JSON: access:read_write,formats:{channel_orders:[CL_R,CL_RG,CL_RGBA,CL_BGRA],channel_types:[CL_SNORM_INT8,{{.*}}CL_FLOAT]},bindings:[{what:surface,where:kernel_arg,index:0}]
+// JSON: access:read_write,formats:{channel_orders:[CL_R,CL_RG,CL_RGBA,CL_BGRA],channel_types:[CL_SNORM_INT8,{{.*}}CL_FLOAT]},texel_types:[{{[a-z,]+}}],bindings:[{what:surface,where:kernel_arg,index:0}]
 // JSON: {what:local_bytes,where:kernel_arg,index:1}
 // JSON: launch:[{what:work_dim,where:kernel_arg,index:2}]
 kernel void both_ways(read_write image1d_t image, local float4 *tile) {

@@ -7,7 +7,7 @@ use ocl_reflection as reflection;
 use ocl_reflection::{Access, AddressSpace, ArgumentKind, Binding, Content, WorkGroup};
 
 use super::kernel::{Argument, Kernel, Kind};
-use super::members;
+use super::{members, texels};
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, Type};
 use crate::opencl::space::{LOCAL, gpu, spir};
@@ -23,6 +23,7 @@ impl<'ctx> Kernel<'ctx> {
         described.name = self.name.clone();
         described.work_group = self.work_group();
         let structs = members::noted(self);
+        let mut texel_types = texels::of(self);
         for argument in self.arguments.iter().filter(|argument| argument.kind != Kind::Hidden) {
             let kind = self.argument_kind(argument, layout)?;
             let type_name = match argument.type_name.as_str() {
@@ -39,6 +40,7 @@ impl<'ctx> Kernel<'ctx> {
                 entry.element_size =
                     matches!(kind, ArgumentKind::Buffer { .. }).then_some(whole.size);
             }
+            entry.texel_types = texel_types.remove(&argument.name).unwrap_or_default();
             entry.bindings = bind(argument, kind);
             described.arguments.push(entry);
         }

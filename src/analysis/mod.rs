@@ -12,5 +12,6 @@ pub mod members;
 pub mod origin;
 pub mod parameters;
 pub mod tables;
+pub mod texels;
 pub mod unresolved;
 pub mod uses;

@@ -9,6 +9,7 @@ use ocl_reflection::Reflection;
 use crate::analysis::calls::with_callees;
 use crate::analysis::kernel::Kernel;
 use crate::analysis::kernels;
+use crate::analysis::texels::TexelTypes;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::FunctionExt;
 use crate::options::Options;
@@ -19,13 +20,16 @@ pub struct Session<'a> {
     pub cpu: String,
     /// Filled in by the pass that decides the layout.
     pub reflection: Option<Reflection>,
+    /// By kernel, from a pass that lowers image accesses before the layout is decided.
+    pub texel_types: HashMap<String, TexelTypes>,
     pub diagnostics: Vec<Diagnostic>,
     refused: HashSet<String>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(options: &'a Options, cpu: String) -> Self {
-        Self { options, cpu, reflection: None, diagnostics: Vec::new(), refused: HashSet::new() }
+        let (reflection, texel_types, diagnostics, refused) = Default::default();
+        Self { options, cpu, reflection, texel_types, diagnostics, refused }
     }
 
     /// Does `work` on each kernel, and returns the results of those for which it succeeded.

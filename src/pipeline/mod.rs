@@ -4,6 +4,7 @@ pub mod output;
 pub mod runner;
 pub mod table;
 pub mod targets;
+pub mod tie;
 
 use std::collections::HashSet;
 
@@ -107,13 +108,18 @@ pub fn lower_for(
     runner.session.take_errors()?;
     module.check().map_err(Diagnostic::bug)?;
 
+    let reflection = runner.session.reflection.map(|all| of_remaining_kernels(module, all));
     if let Some(backend) = backend {
+        if let Some(reflection) = &reflection {
+            let is_code = matches!(format, Some(Format::Assembly | Format::Object));
+            tie::store(module, reflection.clone(), !is_code);
+        }
         let mark = module.get_context().create_string_attribute(LOWERED, backend.isa.target.name());
         for kernel in kernel::functions(module) {
             kernel.add_attribute(AttributeLoc::Function, mark);
         }
     }
-    Ok((runner.session.reflection.map(|reflection| of_remaining_kernels(module, reflection)), code))
+    Ok((reflection, code))
 }
 
 /// A later pass may have dropped a kernel that an earlier one described.

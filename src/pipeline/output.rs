@@ -4,7 +4,7 @@ use inkwell::OptimizationLevel;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 
-use super::targets;
+use super::{targets, tie};
 use crate::codegen::Generator;
 use crate::diagnostic::Result;
 use crate::llvm::ModuleExt;
@@ -59,7 +59,9 @@ pub fn emit(module: &Module, format: Format, options: &Options) -> Result<Vec<u8
     };
     let llvm = Generator { cpu: &targets::cpu(module, options), level, help, options };
     match backend {
-        Some(backend) => (backend.generate)(module, file_type, &llvm),
+        Some(backend) => {
+            tie::stamp(module, file_type, (backend.generate)(module, file_type, &llvm)?)
+        }
         None => llvm.run(module, file_type, |_| {}),
     }
 }

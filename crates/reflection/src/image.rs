@@ -101,6 +101,20 @@ impl fmt::Display for Access {
     }
 }
 
+/// The kind of number that a kernel reads from an image or writes to it.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum TexelType {
+    /// `read_imagef` and `read_imageh`, and their writes: for float and normalised channel types.
+    Float,
+    /// `read_imagei` and `write_imagei`: for `CL_SIGNED_INT8`, 16 and 32.
+    Int,
+    /// `read_imageui` and `write_imageui`: for `CL_UNSIGNED_INT8`, 16 and 32.
+    Uint,
+}
+
 /// A sampler's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Sampler {

@@ -1,9 +1,11 @@
 //! A kernel as its source declares it.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Access, Binding, ImageType, Sampler};
+use crate::{Access, Binding, ImageType, Sampler, TexelType};
 
 /// One kernel.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +69,10 @@ pub struct Argument {
     /// For an image, the only formats that the kernel handles. Absent if it takes any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub formats: Option<Formats>,
+    /// For an image, the kinds of number that the kernel reads or writes. A format of any other
+    /// kind gives undefined texels. Absent if it touches no texel, or if that was not recorded.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub texel_types: BTreeSet<TexelType>,
     /// For a Vulkan image, that the kernel touches no texel. The shader then declares it as float,
     /// and any image of the same type and size will do for its descriptor.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -181,7 +187,7 @@ impl Argument {
     /// An argument without qualifiers or bindings.
     pub fn new(name: String, type_name: String, kind: ArgumentKind) -> Self {
         let (base_type, qualifiers, formats, only_queried, bindings) = Default::default();
-        let (members, element_size) = Default::default();
+        let (members, element_size, texel_types) = Default::default();
         Self {
             name,
             type_name,
@@ -191,6 +197,7 @@ impl Argument {
             members,
             element_size,
             formats,
+            texel_types,
             only_queried,
             bindings,
         }

@@ -25,6 +25,7 @@
 mod binding;
 mod image;
 mod kernel;
+mod stamp;
 
 use std::fmt;
 
@@ -33,7 +34,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 pub use binding::{Binding, Content, Location, PrintfFormat, SamplerSource};
-pub use image::{Access, Addressing, Filter, ImageType, Sampler};
+pub use image::{Access, Addressing, Filter, ImageType, Sampler, TexelType};
 pub use kernel::{
     AddressSpace, Argument, ArgumentKind, Formats, Kernel, LiteralSampler, Member, WorkGroup,
 };
@@ -115,9 +116,13 @@ impl Reflection {
         self.code_sha256 = Some(sha256(code));
     }
 
-    /// False if this is [tied](Self::tie_to) to other code.
+    /// False if this is [tied](Self::tie_to) to other code, or if it is tied to none and the code
+    /// has the [stamps](Kernel::stamp) of another reflection.
     pub fn fits(&self, code: &[u8]) -> bool {
-        self.code_sha256.as_ref().is_none_or(|tie| *tie == sha256(code))
+        match &self.code_sha256 {
+            Some(tie) => *tie == sha256(code),
+            None => !stamp::contradicts(code, &self.kernels),
+        }
     }
 
     /// The text of a reflection file.

@@ -13,7 +13,7 @@
 // CHECK-SAME: {name:pair,type:Pair,kind:value,size:32,{{.*}},bindings:[{what:value,where:parameter,index:5,offset:68,size:32}]}
 // CHECK-SAME: {name:tile,type:float4*,kind:local,alignment:16,bindings:[{what:local_offset,where:parameter,index:6,offset:100,
 // CHECK-SAME: {name:lut,type:int*,qualifiers:[restrict,const],kind:buffer,address_space:constant,
-// CHECK-SAME: {name:dst,{{.*}}access:write_only,bindings:[{what:surface,where:rat_slot,slot:1}
+// CHECK-SAME: {name:dst,{{.*}}access:write_only,texel_types:[float],bindings:[{what:surface,where:rat_slot,slot:1}
 // CHECK-SAME: literal_samplers:[{normalized:false,addressing:clamp,filter:linear,bindings:[{what:sampler,where:sampler_slot,slot:1}]}]
 // CHECK-SAME: {what:work_dim,where:implicit,offset:132,size:4},{what:global_offset,where:implicit,offset:136,size:12}]
 // CHECK-SAME: parameter_bytes:148,local_bytes:160,

@@ -48,7 +48,7 @@ pub const DECORATIONS: &str = "spirv.Decorations";
 pub const NUMBERED_VARIABLES: &str = "vulkan.variables";
 /// The buffer that holds the program-scope variables.
 pub const PROGRAM_VARIABLES: &str = "program.variables";
-const REFLECTION: &str = "ocl.reflection";
+pub const REFLECTION: &str = "ocl.reflection";
 const BINARY: &str = "vulkan.binary";
 
 /// An operation that LLVM has no instruction for: a call of `vulkan.NAME`, or `vulkan.NAME.TYPES`.

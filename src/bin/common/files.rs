@@ -40,15 +40,20 @@ fn identity(path: &Path) -> Option<Identity> {
     }
 }
 
+/// Standard input may be a file too.
+fn file_behind(input: &Path) -> &Path {
+    if input == "-" { Path::new("/dev/stdin") } else { input }
+}
+
 impl Destination {
     pub fn of(path: &Path) -> Self {
         if path == "-" { Self::Stdout } else { Self::File(path.to_owned()) }
     }
 
-    /// Whether this is the file `other`, under any name.
+    /// Whether this is the input `other`, under any name.
     #[allow(dead_code, reason = "only ocl-opt checks its flags before it compiles")]
     pub fn is_file(&self, other: &Path) -> bool {
-        self.identity().is_some_and(|own| Some(own) == identity(other))
+        self.identity().is_some_and(|own| Some(own) == identity(file_behind(other)))
     }
 
     /// None for a device or a pipe, which loses nothing by being written twice.
@@ -105,7 +110,15 @@ impl Outputs {
     }
 
     pub fn protect(&mut self, input: &Path) {
-        self.inputs.push(input.to_owned());
+        self.inputs.push(file_behind(input).to_owned());
+    }
+
+    /// Adds an output that names the protected files, each with a null byte after it.
+    #[allow(dead_code, reason = "only ocl-opt is asked for it")]
+    pub fn list_inputs(&mut self, destination: Destination) {
+        let names = self.inputs.iter().map(|path| path.as_os_str().as_encoded_bytes());
+        let list = Vec::from_iter(names.flat_map(|name| [name, b"\0"]).flatten().copied());
+        self.add(destination, list);
     }
 
     fn check_clashes(&self) -> Result<(), Error> {

@@ -29,6 +29,7 @@ fn run() -> Result<(), Error> {
         return outputs.write();
     }
     driver::set_flags(&["-disable-auto-upgrade-debug-info".to_owned()]);
+    request.inputs.iter().for_each(|input| outputs.protect(input));
     // Clang may read the source more than once, which a pipe does not allow.
     let piped = files::scratch()?;
     if let Some(input) = request.inputs.iter_mut().find(|input| *input == Path::new("-")) {
@@ -37,7 +38,6 @@ fn run() -> Result<(), Error> {
         copy.write()?;
         *input = piped.to_path_buf();
     }
-    request.inputs.iter().for_each(|input| outputs.protect(input));
     let code = compile(&request, &mut outputs)?;
     outputs.add(Destination::of(&request.destination()), code);
     outputs.write()

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
+use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
 use ocl_opt::{Format, Level, Options, Source, Target, driver};
@@ -35,6 +36,18 @@ const LEVELS: &[(&str, Level)] =
     &[("0", Level::O0), ("1", Level::O1), ("2", Level::O2), ("3", Level::O3)];
 const SPIRV_VERSIONS: &[(&str, u8)] =
     &[("1.0", 0), ("1.1", 1), ("1.2", 2), ("1.3", 3), ("1.4", 4), ("1.5", 5), ("1.6", 6)];
+
+/// The flags that only some targets take.
+const TARGET_FLAGS: &[(&str, &[Target])] = &[
+    ("r600-texture-base", &[Target::R600]),
+    ("cuda-global-offset", &[Target::Cuda]),
+    ("spirv-version", &[Target::Spirv, Target::Vulkan]),
+    ("device-features", &[Target::Vulkan]),
+    ("device-push-constants", &[Target::Vulkan]),
+    ("device-native-builtins", &[Target::Vulkan]),
+    ("vulkan-table-buffer", &[Target::Vulkan]),
+    ("clvk", &[Target::Vulkan]),
+];
 
 const CLANG: &str = "OpenCL C input (also -W..., -w and -cl-..., which go to clang)";
 const DEBUGGING: &str = "Debugging";
@@ -72,6 +85,9 @@ pub struct Arguments {
     /// Write JSON that tells a host how to launch each kernel
     #[arg(long, value_name = "FILE")]
     pub reflect: Option<PathBuf>,
+    /// Write the names of the files that were read, so that ocl-run can keep its outputs off them
+    #[arg(long, value_name = "FILE", hide = true)]
+    pub list_inputs: Option<PathBuf>,
     /// Keep only this kernel; repeatable
     #[arg(long = "kernel", value_name = "NAME")]
     kernels: Vec<String>,
@@ -193,6 +209,14 @@ impl Arguments {
             let places = matches.indices_of(id).into_iter().flatten();
             arguments.macros.extend(places.zip(values.map(|value| [flag.into(), value.clone()])));
         }
+        for (flag, targets) in TARGET_FLAGS {
+            if let Some(target) = arguments.target.filter(|target| !targets.contains(target))
+                && matches.value_source(&flag.replace('-', "_")) == Some(ValueSource::CommandLine)
+            {
+                let fault = format!("--{flag} does not go with the target {target}");
+                Self::command().error(ErrorKind::ArgumentConflict, fault).exit();
+            }
+        }
         if let Some(fault) = arguments.conflict() {
             Self::command().error(ErrorKind::ArgumentConflict, fault).exit();
         }
@@ -204,6 +228,7 @@ impl Arguments {
         let reflect = self.reflect.as_deref().map(Destination::of);
         let is_input = |place: &Destination| self.inputs.iter().any(|input| place.is_file(input));
         let sources = || self.inputs.iter().filter(|input| self.source(input).is_some());
+        let lowers = self.target.is_some() || self.passes.is_some();
         Some(match output {
             _ if self.inputs.iter().filter(|input| *input == "-").count() > 1 => {
                 "standard input can be read only once"
@@ -212,7 +237,7 @@ impl Arguments {
             _ if self.depend && sources().any(|input| input == "-") => {
                 "-MD cannot name standard input"
             }
-            _ if self.reflect.is_some() && self.target.is_none() && self.passes.is_none() => {
+            _ if self.reflect.is_some() && !lowers && sources().next().is_some() => {
                 "--reflect needs --target"
             }
             _ if reflect.as_ref().is_some_and(is_input) => "--reflect would overwrite the input",

@@ -27,6 +27,7 @@ impl Inputs {
         let paths = &arguments.inputs;
         // Like opt, it may rewrite a module in place.
         let may_rewrite = paths.len() == 1
+            && paths[0] != Path::new("-")
             && matches!(arguments.output(), Some((_, Format::Bitcode | Format::Ir)));
         let mut list = Vec::new();
         for path in paths {

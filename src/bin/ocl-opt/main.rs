@@ -59,11 +59,14 @@ fn compile(arguments: &Arguments, outputs: &mut Outputs) -> Result<(), Error> {
         format.map(|format| code.map_or_else(|| ocl_opt::emit(&module, format, &options), Ok));
     let code = code.transpose()?;
     if let Some(path) = &arguments.reflect {
+        let reflection = reflection.or_else(|| driver::stored_reflection(&module));
         let mut reflection = reflection.ok_or_else(|| {
             let mut error =
                 Diagnostic::new("no kernel was laid out, so there is nothing to reflect");
-            error.help =
-                Some("use --reflect with --target, on input that is not lowered yet".into());
+            let help =
+                "use --reflect with --target, on the source or on IR that is not lowered yet";
+            error.help = Some(help.into());
+            error.is_usage = options.target.is_none() && options.passes.is_none();
             error
         })?;
         // Only the form that a driver loads is tied to the reflection. IR and SPIR-V's text still
@@ -78,6 +81,9 @@ fn compile(arguments: &Arguments, outputs: &mut Outputs) -> Result<(), Error> {
     }
     if let Some(((destination, _), code)) = arguments.output().zip(code) {
         outputs.add(destination, code);
+    }
+    if let Some(path) = &arguments.list_inputs {
+        outputs.list_inputs(Destination::of(path));
     }
     // The process is about to end, which frees the module faster than dropping it would.
     std::mem::forget(module);

@@ -51,8 +51,14 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
     resolve_handles(module, session, Builtin::is_getter, called);
 
     let (data, texture_base) = (target_data(module), texture_base(session.options)?);
-    let kernels =
+    let mut kernels =
         session.for_each_kernel(module, |kernel| lower(module, kernel, &data, texture_base));
+    for kernel in &mut kernels {
+        let mut types = session.texel_types.remove(&kernel.name).unwrap_or_default();
+        for argument in &mut kernel.arguments {
+            argument.texel_types.extend(types.remove(&argument.name).unwrap_or_default());
+        }
+    }
     let mut reflection = Reflection::new(ISA.target, ISA.triple);
     reflection.cpu = Some(session.cpu.clone()).filter(|cpu| !cpu.is_empty());
     reflection.kernels = kernels;

@@ -14,6 +14,7 @@ use inkwell::values::InstructionOpcode::{Add, And};
 
 use super::layout::{Layout, RAT_BASE, texture_base};
 use crate::analysis::access::{self, SamplerRef};
+use crate::analysis::texels;
 use crate::diagnostic::{Error, Result};
 use crate::legalize::texel::{Lowering, Position};
 use crate::llvm::{InstructionExt, ModuleExt, Type, Value};
@@ -29,7 +30,8 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
     let texture_base = texture_base(session.options)?;
-    session.for_each_kernel(module, |kernel| {
+    let texel_types = session.for_each_kernel(module, |kernel| {
+        let texel_types = texels::of(kernel);
         let operations = access::operations(kernel, |_| true)?;
         let layout = Layout::new(kernel, &operations);
         Error::gather([Layout::check_access(kernel), layout.check_limits(kernel)])?;
@@ -46,8 +48,9 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
                 Builtin::Getter(_) => {}
             }
         }
-        Ok(())
+        Ok((kernel.name.clone(), texel_types))
     });
+    session.texel_types = texel_types.into_iter().collect();
     Ok(())
 }
 

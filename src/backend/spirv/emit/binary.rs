@@ -69,6 +69,21 @@ impl Binary {
     }
 }
 
+/// Strings come right after the capabilities, entry points and modes.
+pub fn precedes_strings(opcode: Op) -> bool {
+    use Op::*;
+    matches!(
+        opcode,
+        Capability
+            | Extension
+            | ExtInstImport
+            | MemoryModel
+            | EntryPoint
+            | ExecutionMode
+            | ExecutionModeId
+    )
+}
+
 /// Encodes a literal string: its bytes, padded to whole words with at least one zero.
 pub fn encode(text: &str) -> Vec<u32> {
     let mut bytes = text.as_bytes().to_vec();

@@ -4,7 +4,7 @@
 use inkwell::module::Module;
 use rspirv::spirv::Op;
 
-use super::binary::{Binary, Instruction, encode};
+use super::binary::{Binary, Instruction, encode, precedes_strings};
 use super::imports::imported_functions;
 use super::verify::reached;
 use crate::analysis::kernel::{Argument, Kernel};
@@ -18,8 +18,7 @@ use crate::options::Options;
 
 /// Completes `code`, which is the back end's output for `module`.
 pub fn run(module: &Module, code: &[u8], options: &Options) -> Result<Vec<u8>> {
-    let mut binary = Binary::parse(code)
-        .ok_or_else(|| Diagnostic::bug("the back end's output is not SPIR-V"))?;
+    let mut binary = Binary::parse(code).ok_or_else(|| why_malformed(code))?;
     let kernels = Error::gather(kernels::find(module).map(|(_, kernel)| kernel))?;
     if null_events::QUIRK.is_on(options) {
         null_events::drop_stray_operands(&mut binary);
@@ -46,6 +45,14 @@ pub fn run(module: &Module, code: &[u8], options: &Options) -> Result<Vec<u8>> {
         let error = Diagnostic::new("a kernel's argument types are too long for a SPIR-V string");
         error.help("shorten their names with typedefs").into()
     })
+}
+
+/// The back end writes a name of any length, and lets the instruction's count of words overflow.
+fn why_malformed(code: &[u8]) -> Diagnostic {
+    match code.split(|&byte| byte == 0).find(|text| text.len() > u16::MAX.into()) {
+        Some(text) => Diagnostic::too_long_for_spirv(text),
+        None => Diagnostic::bug("the back end's output is not SPIR-V"),
+    }
 }
 
 fn unknown_function(kernels: &[Kernel], symbol: &str) -> Vec<Diagnostic> {
@@ -80,19 +87,6 @@ fn add_argument_info(binary: &mut Binary, kernel: &Kernel) {
         let entries: String = kernel.arguments.iter().flat_map(|a| [field(a), ","]).collect();
         let text = encode(&format!("{list}.{}.{entries}", kernel.name));
         let string = Instruction::new(Op::String, [vec![binary.new_id()], text].concat());
-        // Strings come right after the capabilities, entry points and modes.
-        binary.insert(string, |opcode| {
-            use Op::*;
-            !matches!(
-                opcode,
-                Capability
-                    | Extension
-                    | ExtInstImport
-                    | MemoryModel
-                    | EntryPoint
-                    | ExecutionMode
-                    | ExecutionModeId
-            )
-        });
+        binary.insert(string, |opcode| !precedes_strings(opcode));
     }
 }

@@ -14,6 +14,7 @@ pub mod flow;
 mod function;
 mod images;
 mod instructions;
+mod lengths;
 mod memory;
 pub mod output;
 mod primitives;
@@ -108,7 +109,9 @@ pub fn write(module: &Module, options: &Options) -> Result<Shader> {
     let locals = greediest.map(|&(_, function)| local_sizes(&writer, function, &uses));
     let (records, record_set) =
         records::write(&mut writer.out, &entries, &locals.unwrap_or_default());
-    Ok(Shader { module: writer.out.builder.module(), records, record_set })
+    let module = writer.out.builder.module();
+    lengths::check(module.all_inst_iter().chain(&records))?;
+    Ok(Shader { module, records, record_set })
 }
 
 /// The id and the size in bytes of each `local` variable that an entry point reaches.
