@@ -3,6 +3,7 @@
 use std::fmt;
 
 use half::f16;
+use ocl_reflection::TexelType;
 use serde::{Deserialize, Serialize};
 
 /// A `cl_image_format`.
@@ -124,6 +125,15 @@ impl Format {
     /// Whether kernels see its channels as integers, and not as floats.
     pub fn is_integer(self) -> bool {
         matches!(self.encoding(), Some((Encoding::Signed | Encoding::Unsigned, _)))
+    }
+
+    /// The kind of number that a kernel must read and write it as.
+    pub fn texel_type(self) -> TexelType {
+        match self.encoding() {
+            Some((Encoding::Signed, _)) => TexelType::Int,
+            Some((Encoding::Unsigned, _)) => TexelType::Uint,
+            _ => TexelType::Float,
+        }
     }
 
     /// One letter of `rgbax` for each channel, in memory order.

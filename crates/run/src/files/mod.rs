@@ -1,22 +1,36 @@
 //! Images in files: pictures such as PNG and JPEG, and NumPy's `.npy`, which holds floats and integers without loss.
 
+mod encode;
+mod kinds;
 mod npy;
+mod pages;
 mod picture;
+mod tiff;
 
 use std::path::Path;
 
 use crate::{Error, Format, Image, ImageType, read_file};
 
+pub use kinds::{is_named_as_text, is_text, kind_by_contents, kind_by_name};
 pub use npy::Array;
+pub use pages::{Decoded, LeftOut, Pages};
 
-/// Reads an image in the file's own format, as an `image3d_t`. The contents tell the kind of file.
+/// Reads all of an image in the file's own format, as an `image3d_t`.
 pub fn read_image(path: &Path) -> Result<Image, Error> {
+    Ok(read_pages(path, Pages::All)?.image)
+}
+
+/// As [`read_image`], perhaps without later pages. The contents tell the kind of file.
+pub fn read_pages(path: &Path, pages: Pages) -> Result<Decoded, Error> {
     let bytes = read_file(path)?;
-    let image =
-        if Array::is_in(&bytes) { npy::decode(&bytes) } else { picture::decode(&bytes, path) };
-    let image = image.map_err(|problem| Error::file(path, problem))?;
-    image.check().map_err(|error| Error::file(path, error))?;
-    Ok(image)
+    let decoded = if Array::is_in(&bytes) {
+        npy::decode(&bytes).map(|image| Decoded { image, left_out: Vec::new() })
+    } else {
+        picture::decode(&bytes, path, pages)
+    };
+    let decoded = decoded.map_err(|problem| Error::file(path, problem))?;
+    decoded.image.check().map_err(|error| Error::file(path, error))?;
+    Ok(decoded)
 }
 
 /// The contents of a file that holds `image`. The extension of `path` tells the kind of file.
@@ -24,7 +38,7 @@ pub fn encode_image(image: &Image, path: &Path) -> Result<Vec<u8>, Error> {
     image.check()?;
     match path.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "npy" => Ok(npy::encode(image)),
-        extension => picture::encode(image, &extension.unwrap_or_default().to_string_lossy()),
+        extension => encode::picture_file(image, &extension.unwrap_or_default().to_string_lossy()),
     }
     .map_err(|problem| Error::file(path, problem))
 }
@@ -73,6 +87,25 @@ pub fn size_for(image_type: ImageType, size: [u32; 3]) -> [u32; 3] {
         (ImageType::Image1dArray, [width, layers, 1]) => [width, 1, layers],
         _ => size,
     }
+}
+
+/// An image of one to four channels of the type `ty`. Devices have none of three, so those get alpha.
+fn from_channels(
+    channels: usize,
+    ty: &str,
+    size: [u32; 3],
+    bytes: Vec<u8>,
+) -> Result<Image, String> {
+    let format = named(&"RGBA"[..channels], ty);
+    let image = Image { image_type: ImageType::Image3d, format, size, bytes };
+    if channels != 3 {
+        return Ok(image);
+    }
+    convert(&image, named("RGBA", ty)).map_err(|error| error.to_string())
+}
+
+fn name_of(format: image::ImageFormat) -> String {
+    format!("{format:?}").to_uppercase()
 }
 
 fn named(order: &str, ty: &str) -> Format {

@@ -1,30 +1,89 @@
-//! PNG, JPEG and the other common formats. Slices and layers lie one below another.
+//! Reads PNG, JPEG and the other common formats.
 
 use std::io::Cursor;
 use std::path::Path;
 
-use image::codecs::jpeg::JpegEncoder;
-use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
+use image::codecs::gif::GifDecoder;
+use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
 use image::metadata::Orientation;
-use image::{ColorType, DynamicImage, ImageBuffer, ImageDecoder, ImageFormat, ImageReader};
-use image::{ImageResult, Limits};
+use image::{AnimationDecoder, ColorType, DynamicImage, Frames, ImageDecoder};
+use image::{ImageError, ImageFormat, ImageReader, ImageResult, Limits, guess_format};
 
-use super::{named, texels_as};
-use crate::format::Encoding;
+use super::pages::{self, Decoded, LeftOut, Pages};
+use super::{kind_by_contents, name_of, named, tiff};
 use crate::{Image, ImageType};
 
-/// The encoder's own default of 75 visibly blurs what a filter has just computed.
-const JPEG_QUALITY: u8 = 95;
-
 /// The contents tell the format. TGA has no signature, so there the name does.
-pub(super) fn decode(bytes: &[u8], path: &Path) -> Result<Image, String> {
-    let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(path));
-    let format = format.map_err(|_| "this is neither .npy nor a picture in a known format")?;
+pub(super) fn decode(bytes: &[u8], path: &Path, pages: Pages) -> Result<Decoded, String> {
+    let Ok(format) = guess_format(bytes).or_else(|_| ImageFormat::from_path(path)) else {
+        let kind = kind_by_contents(bytes).map(|kind| format!(", but {kind}")).unwrap_or_default();
+        return Err(format!("this is neither .npy nor a picture in a known format{kind}"));
+    };
+    if format == ImageFormat::Tiff {
+        return tiff::decode(bytes, pages);
+    }
     if format == ImageFormat::Jpeg && is_cut_short(bytes) {
         return Err("this JPEG is cut short".into());
     }
-    let picture = upright(bytes, format)
-        .map_err(|error| format!("this is neither .npy nor a sound {}: {error}", name(format)))?;
+    let unsound = |error: ImageError| {
+        format!("this is neither .npy nor a sound {}: {error}", name_of(format))
+    };
+    let (picture, exif) = first_picture(bytes, format).map_err(unsound)?;
+    let (exif, is_animated) = match format {
+        ImageFormat::Png => png_metadata(bytes).unwrap_or((exif, false)),
+        _ => (exif, frames(bytes, format).is_ok_and(|mut frames| frames.nth(1).is_some())),
+    };
+    let orientation = exif.and_then(|exif| orientation(&exif)).unwrap_or(Orientation::NoTransforms);
+    if !is_animated || pages == Pages::First {
+        let left_out = Vec::from_iter(is_animated.then_some(LeftOut::Pages));
+        return Ok(Decoded { image: upright(picture, orientation), left_out });
+    }
+    pages::stack(frames(bytes, format).map_err(unsound)?.map(|frame| {
+        let image = upright(frame.map_err(unsound)?.into_buffer().into(), orientation);
+        Ok(Decoded { image, left_out: Vec::new() })
+    }))
+}
+
+type Exif = Option<Vec<u8>>;
+
+fn first_picture(bytes: &[u8], format: ImageFormat) -> ImageResult<(DynamicImage, Exif)> {
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
+    Limits::default().reserve(decoder.total_bytes())?;
+    let exif = decoder.exif_metadata()?;
+    Ok((DynamicImage::from_decoder(decoder)?, exif))
+}
+
+/// The EXIF data, which some programs put after the pixels where `image` does not look, and whether
+/// there are several frames.
+fn png_metadata(bytes: &[u8]) -> Option<(Exif, bool)> {
+    let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+    // The pixels are sound, so damage after them need not stop the reading.
+    _ = reader.finish();
+    let info = reader.info();
+    let is_animated = info.animation_control.is_some_and(|control| control.num_frames > 1);
+    Some((info.exif_metadata.as_deref().map(<[u8]>::to_vec), is_animated))
+}
+
+/// Some programs keep the label that EXIF data has in a JPEG.
+fn orientation(exif: &[u8]) -> Option<Orientation> {
+    Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(exif))
+}
+
+/// There are none in a format without animations.
+fn frames(bytes: &[u8], format: ImageFormat) -> ImageResult<Frames<'_>> {
+    let file = Cursor::new(bytes);
+    Ok(match format {
+        ImageFormat::Gif => GifDecoder::new(file)?.into_frames(),
+        ImageFormat::Png => PngDecoder::new(file)?.apng()?.into_frames(),
+        ImageFormat::WebP => WebPDecoder::new(file)?.into_frames(),
+        _ => Frames::new(Box::new(std::iter::empty())),
+    })
+}
+
+/// A camera stores its sensor's rows, and notes how to turn them. The output will have no such note.
+fn upright(mut picture: DynamicImage, orientation: Orientation) -> Image {
+    picture.apply_orientation(orientation);
     let size = [picture.width(), picture.height(), 1];
     // Devices have no images of three channels.
     let (order, ty, picture) = match picture.color() {
@@ -37,20 +96,7 @@ pub(super) fn decode(bytes: &[u8], path: &Path) -> Result<Image, String> {
         _ => ("RGBA", "UNORM_INT16", picture.into_rgba16().into()),
     };
     let (format, bytes) = (named(order, ty), picture.into_bytes());
-    Ok(Image { image_type: ImageType::Image3d, format, size, bytes })
-}
-
-/// A camera stores its sensor's rows, and notes how to turn them. The output will have no such note.
-fn upright(bytes: &[u8], format: ImageFormat) -> ImageResult<DynamicImage> {
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
-    Limits::default().reserve(decoder.total_bytes())?;
-    let orientation = match format {
-        ImageFormat::Png => Orientation::NoTransforms,
-        _ => decoder.orientation()?,
-    };
-    let mut picture = DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
-    Ok(picture)
+    Image { image_type: ImageType::Image3d, format, size, bytes }
 }
 
 /// The decoder would make up the rows that such a JPEG lacks, and report nothing.
@@ -66,84 +112,4 @@ fn is_cut_short(jpeg: &[u8]) -> bool {
         rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
     }
     !rest.windows(2).any(|pair| pair == END_OF_IMAGE)
-}
-
-/// `extension` is in lower case.
-pub(super) fn encode(image: &Image, extension: &str) -> Result<Vec<u8>, String> {
-    let format = ImageFormat::from_extension(extension)
-        .filter(|format| format.writing_enabled() && extension != "pbm")
-        .ok_or(
-            "an image is written to a file whose name ends in .png, .jpg, .webp, .gif, .bmp, .tiff, \
-             .tga, .qoi, .ppm, .pgm, .pam, .exr, .hdr or .npy",
-        )?;
-    let picture = picture(image, format)?;
-    let mut file = Cursor::new(Vec::new());
-    let pnm = |file, subtype| PnmEncoder::new(file).with_subtype(subtype);
-    match (format, extension) {
-        (ImageFormat::Jpeg, _) => {
-            let encoder = JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY);
-            match picture {
-                DynamicImage::ImageLuma8(grey) => grey.write_with_encoder(encoder),
-                _ => picture.into_rgb8().write_with_encoder(encoder),
-            }
-        }
-        (_, "ppm") => (picture.into_rgb8())
-            .write_with_encoder(pnm(&mut file, PnmSubtype::Pixmap(SampleEncoding::Binary))),
-        (_, "pgm") => (picture.into_luma8())
-            .write_with_encoder(pnm(&mut file, PnmSubtype::Graymap(SampleEncoding::Binary))),
-        (ImageFormat::Hdr, _) => picture.into_rgb32f().write_to(&mut file, format),
-        (ImageFormat::Gif | ImageFormat::Qoi, _) => {
-            picture.into_rgba8().write_to(&mut file, format)
-        }
-        _ => picture.write_to(&mut file, format),
-    }
-    .map_err(|error| error.to_string())?;
-    Ok(file.into_inner())
-}
-
-/// `image` as grey or RGBA, with the depth in which `format` holds it best.
-fn picture(image: &Image, format: ImageFormat) -> Result<DynamicImage, String> {
-    use Encoding::{Float, Signed, Unorm, Unsigned};
-    use ImageFormat::{Hdr, OpenExr, Png, Tiff};
-    let refusal = || format!("{} cannot hold {}; use .npy", name(format), image.format);
-    let ty = match (format, image.format.encoding()) {
-        (_, Some((Signed, _) | (Unsigned, 4))) => return Err(refusal()),
-        (OpenExr | Hdr, _) | (Tiff, Some((Float, _))) => "FLOAT",
-        (_, Some((Unorm | Unsigned, 1))) => "UNORM_INT8",
-        (Png | Tiff, _) => "UNORM_INT16",
-        (_, Some((Unsigned, _))) => return Err(refusal()),
-        _ => "UNORM_INT8",
-    };
-    let is_grey = image.format.letters() == "r";
-    let texels = texels_as(image, named(if is_grey { "R" } else { "RGBA" }, ty));
-    let shorts = || Vec::from_iter(texels.as_chunks().0.iter().copied().map(u16::from_le_bytes));
-    let floats = || texels.as_chunks().0.iter().copied().map(f32::from_le_bytes);
-    let [width, height, depth] = image.size;
-    let rows = height.checked_mul(depth).ok_or("the image is too tall for a picture")?;
-    let picture = match (ty, is_grey) {
-        ("UNORM_INT8", true) => {
-            ImageBuffer::from_raw(width, rows, texels).map(DynamicImage::ImageLuma8)
-        }
-        ("UNORM_INT8", false) => {
-            ImageBuffer::from_raw(width, rows, texels).map(DynamicImage::ImageRgba8)
-        }
-        ("UNORM_INT16", true) => {
-            ImageBuffer::from_raw(width, rows, shorts()).map(DynamicImage::ImageLuma16)
-        }
-        ("UNORM_INT16", false) => {
-            ImageBuffer::from_raw(width, rows, shorts()).map(DynamicImage::ImageRgba16)
-        }
-        (_, true) => {
-            let colours = floats().flat_map(|grey| [grey, grey, grey, 1.0]).collect();
-            ImageBuffer::from_raw(width, rows, colours).map(DynamicImage::ImageRgba32F)
-        }
-        (_, false) => {
-            ImageBuffer::from_raw(width, rows, floats().collect()).map(DynamicImage::ImageRgba32F)
-        }
-    };
-    Ok(picture.expect("`Image::check` saw that the texels fill the size"))
-}
-
-fn name(format: ImageFormat) -> String {
-    format!("{format:?}").to_uppercase()
 }

@@ -35,7 +35,8 @@ fn npy_as_numpy_writes_it_and_damaged() {
     let header = "{'descr': '|u1', 'fortran_order': False, 'shape': (1, 2, 3), }";
     let image = read(&npy(header)).unwrap();
     assert_eq!((image.size, &image.bytes[..]), ([2, 1, 1], &b"abc\x01def\x01"[..]));
-    for (from, to) in [("|u1", "<f8"), ("False", "True"), ("1, 2", "4000000000, 9"), ("3)", "0)")] {
+    for (from, to) in [("|u1", "<f8"), ("False", "Maybe"), ("1, 2", "4000000000, 9"), ("3)", "0)")]
+    {
         assert!(read(&npy(&header.replace(from, to))).is_err(), "{to}");
     }
     let whole = npy(header);

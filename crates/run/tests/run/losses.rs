@@ -12,12 +12,14 @@ fn no_output_replaces_an_input_or_another_output() {
     folder.write("folder/in", "abc");
     folder.write("reference", "abc");
     std::os::unix::fs::symlink("folder", folder.path("link")).unwrap();
+    std::fs::hard_link(folder.path("folder/in"), folder.path("hard")).unwrap();
     let files = || ["k.ptx", "k.json", "folder/in", "reference"].map(|name| folder.read(name));
     let before = files();
     for (outputs, victim) in [
         ("-o b=k.ptx", "the code"),
         ("-o b=./k.json", "the reflection"),
         ("-o a=link/in", "the input of `a`"),
+        ("-o b=hard", "the input of `a`"),
         ("-o b=reference --expect b=@reference", "the reference of `b`"),
         ("-o a=folder/new -o b=link/../link/new", "the result of `a`"),
     ] {
@@ -28,6 +30,17 @@ fn no_output_replaces_an_input_or_another_output() {
     images().run("k.ptx src=in.png dst=in.png how=none", 2, &["overwrite the input of `src`"]);
     let line = "k.ptx src=in.png dst=o.png how=none -o dst=o.png";
     images().run(line, 0, &[]);
+}
+
+#[test]
+fn no_output_replaces_the_file_behind_standard_input() {
+    let folder = buffers("uchar");
+    folder.write("in", "abc");
+    for input in ["@/dev/stdin", "1,2,3"] {
+        let mut command = folder.command(&format!("k.ptx a={input} b=zeros:3 --global 1 -o b=in"));
+        let output = command.stdin(File::open(folder.path("in")).unwrap()).output().unwrap();
+        assert_eq!((output.status.code(), folder.read("in")), (Some(2), b"abc".into()));
+    }
 }
 
 #[test]

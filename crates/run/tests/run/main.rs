@@ -9,5 +9,8 @@ mod cuda;
 mod files;
 mod losses;
 mod opencl;
+mod pictures;
 mod suite;
 mod support;
+mod texels;
+mod tiffs;

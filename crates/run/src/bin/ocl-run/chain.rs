@@ -94,6 +94,9 @@ fn jobs<'a>(steps: &[Options], codes: &[&'a Code]) -> Result<Vec<Job<'a>>, Failu
         outputs.extend(job.output_files().map(placed));
     }
     overwrites::check(inputs, outputs)?;
+    for (step, job) in jobs.iter().enumerate() {
+        job.check_output_names().map_err(in_step(step, steps.len()))?;
+    }
     Ok(jobs)
 }
 

@@ -1,6 +1,8 @@
 //! A step's code and its reflection: read from files, or compiled from OpenCL C by `ocl-opt`.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -60,7 +62,9 @@ impl Code {
         compiler.args(kernels.into_iter().flatten().map(|name| format!("--kernel={name}")));
         compiler.args(step.flags_for_compiler());
         compiler.arg(if is_ptx { "--emit=asm" } else { "--emit=obj" });
-        compiler.arg("-o").arg(&code).arg("--reflect").arg(&json).arg("--").arg(source);
+        compiler.arg("-o").arg(&code).arg("--reflect").arg(&json);
+        let inputs = folder.path().join("inputs");
+        compiler.arg("--list-inputs").arg(&inputs).arg("--").arg(source);
         let status = compiler.stdin(Stdio::null()).status().map_err(|cause| {
             let help = "install it beside ocl-run or on the PATH, or name it with --compiler";
             Failure::Refused(format!("cannot run {}: {cause}\n{help}", program.display()))
@@ -69,7 +73,13 @@ impl Code {
         let problem = format!("ocl-opt did not compile {} for {}", source.display(), device.name);
         match status.code() {
             Some(0) => {
-                let files = vec![("the source".into(), source.to_owned())];
+                let mut files = vec![("the source".into(), source.to_owned())];
+                for name in std::fs::read(inputs).unwrap_or_default().split(|&byte| byte == 0) {
+                    let path = Path::new(OsStr::from_bytes(name));
+                    if path != source {
+                        files.push(("a file that the source needs".into(), path.to_owned()));
+                    }
+                }
                 Ok(Self { files, ..Self::read(&code, Some(&json))? })
             }
             Some(2) => Err(Failure::Usage(problem)),

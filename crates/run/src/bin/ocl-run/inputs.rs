@@ -8,7 +8,7 @@ use ocl_run::{Data, Image};
 
 use crate::links::{Earlier, Link};
 use crate::values::{self, ImageValue};
-use crate::{Failure, structs};
+use crate::{Failure, structs, texels};
 
 #[derive(Default)]
 pub struct Inputs {
@@ -62,6 +62,9 @@ impl Inputs {
                 }
                 _ => return Err(format!("`{}` is missing", argument.name).into()),
             };
+            if let Some(image) = image_of(&inputs.arguments[index]) {
+                texels::check(argument, image.format, link.is_some())?;
+            }
             if !is_output && access(argument).is_some() {
                 model.get_or_insert(index);
             }

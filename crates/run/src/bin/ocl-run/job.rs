@@ -101,6 +101,18 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// Refuses to save a buffer under the name of another kind of file.
+    pub fn check_output_names(&self) -> Result<(), Failure> {
+        for (index, path) in &self.outputs {
+            let argument = &self.kernel.arguments[*index];
+            if access(argument).is_none() {
+                let checked = arrays::check_output_name(path, Element::of(argument));
+                checked.map_err(Failure::from).map_err(about(argument))?;
+            }
+        }
+        Ok(())
+    }
+
     fn is_result(&self, index: usize) -> bool {
         self.outputs.iter().any(|pair| pair.0 == index)
             || self.expected.iter().any(|pair| pair.0 == index)

@@ -15,6 +15,7 @@ mod programs;
 mod steps;
 mod structs;
 mod suites;
+mod texels;
 mod values;
 
 use std::fmt::Display;

@@ -12,7 +12,7 @@ const VALUES: &str = "\
 Values:
   scalar, vector  amount=1.5  offset=3,-4
   struct          params.gain=1.5 params.tint=1,0,0  params=@params.bin
-  buffer          weights=1,2,1  table=@table.npy  sums=zeros:256  extra=null
+  buffer          weights=1,2,1  table=@table.npy  text=raw:any.file  sums=zeros:256  extra=null
   local memory    scratch=1024 (bytes)
   sampler         how=normalized,repeat,linear
   image           src=in.jpg  src=in.npy  src=in.png,format=RGBA/FLOAT

@@ -3,15 +3,21 @@
 use std::path::Path;
 
 use ocl_reflection::{Addressing, Argument, ArgumentKind, Filter, Kernel};
-use ocl_run::{Data, Format, Image, ImageType, Sampler, files};
+use ocl_run::files::{self, LeftOut, Pages};
+use ocl_run::{Data, Error, Format, Image, ImageType, Sampler, read_file};
 
 use crate::numbers::Element;
-use crate::{Failure, arrays, options, structs};
+use crate::{Failure, arrays, options, structs, warn};
+
+/// Before the name of a file whose bytes are taken as they are, whatever they look like.
+const RAW: &str = "raw:";
 
 /// Reads the value of any argument but an image.
 pub fn parse(argument: &Argument, text: &str) -> Result<Data, Failure> {
     let element = Element::of(argument);
-    let file = named_file(text).map(|path| arrays::read(path, element)).transpose()?;
+    let read =
+        |path| if text.starts_with(RAW) { read_file(path) } else { arrays::read(path, element) };
+    let file = named_file(text).map(read).transpose()?;
     let numeric = || element.ok_or("its type is not a number, so its bytes must come from @FILE");
     let list: Vec<_> = text.split(',').collect();
     Ok(match argument.kind {
@@ -49,7 +55,7 @@ pub fn parse(argument: &Argument, text: &str) -> Result<Data, Failure> {
 }
 
 fn named_file(text: &str) -> Option<&Path> {
-    text.strip_prefix('@').map(Path::new)
+    text.strip_prefix('@').or(text.strip_prefix(RAW)).map(Path::new)
 }
 
 /// The file that a value of this argument names, if any.
@@ -120,7 +126,7 @@ impl<'a> ImageValue<'a> {
 
     /// Reads the file at `path` as an image of this type.
     pub fn read(&self, path: &Path, image_type: ImageType) -> Result<Image, Failure> {
-        let file = files::read_image(path)?;
+        let file = read_image(path, image_type)?;
         let format = self.format.unwrap_or_else(|| format_for(image_type, file.format));
         let size = files::size_for(image_type, self.size.unwrap_or(file.size));
         if Image::byte_count(file.format, size) != Some(file.bytes.len()) {
@@ -135,7 +141,7 @@ impl<'a> ImageValue<'a> {
             return Err("a reference takes the result's format".into());
         }
         let path = self.path.ok_or("it needs a file to compare with")?;
-        let mut image = files::convert(&files::read_image(path)?, actual.format)?;
+        let mut image = files::convert(&read_image(path, actual.image_type)?, actual.format)?;
         // A PNG has its slices one below another.
         let [width, height, depth] = actual.size;
         let stacked = image.size == [width, height.saturating_mul(depth), 1];
@@ -154,6 +160,24 @@ impl<'a> ImageValue<'a> {
         let format = self.format.unwrap_or(usual);
         checked(Image { image_type, format, size, bytes: zeros(Image::byte_count(format, size))? })
     }
+}
+
+/// The pages of a file are an image's slices or layers, if its type has any.
+fn read_image(path: &Path, image_type: ImageType) -> Result<Image, Error> {
+    let has_slices = image_type.dimensions() + u32::from(image_type.is_array()) == 3;
+    let decoded = files::read_pages(path, if has_slices { Pages::All } else { Pages::First })?;
+    for part in decoded.left_out {
+        let what = match part {
+            LeftOut::Pages => {
+                format!("several pages or frames, and an {image_type} takes only the first")
+            }
+            LeftOut::Channels => {
+                "channels that are neither colour nor alpha, and they are left out".into()
+            }
+        };
+        warn(format!("{} has {what}", path.display()));
+    }
+    Ok(decoded.image)
 }
 
 /// A depth image has an order of its own, and two types.
