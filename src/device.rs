@@ -23,6 +23,8 @@ pub struct Device {
     pub printf_buffer_bytes: u32,
     /// Whether the host binds a `CL_BGRA` image buffer as RGBA, so that reads must swap channels.
     pub swaps_bgra_texel_buffers: bool,
+    /// Whether its driver gets `OpUMulExtended` wrong, as some of Qualcomm's do.
+    pub has_faulty_extended_products: bool,
 }
 
 impl Default for Device {
@@ -33,6 +35,7 @@ impl Default for Device {
             native_builtins: BTreeSet::new(),
             printf_buffer_bytes: 1 << 20,
             swaps_bgra_texel_buffers: false,
+            has_faulty_extended_products: false,
         }
     }
 }

@@ -41,3 +41,6 @@ pub struct Backend {
     /// Turns a lowered module into assembly or object code.
     pub generate: fn(&Module, FileType, &Generator) -> Result<Vec<u8>>,
 }
+
+/// The attribute of the functions whose source was compiled with `-cl-denorms-are-zero`.
+pub const DENORMS_ARE_ZERO: &str = "denorms-are-zero";

@@ -9,6 +9,14 @@
   BUILTIN float##n name(float##n a, float##n b) {                                                  \
     return (float##n)(name(a.first, b.first), name(a.second, b.second));                           \
   }
+#define WITH_INTEGER_LANES(n, first, second, type, name)                                           \
+  BUILTIN type##n name(type##n a, int##n b) {                                                      \
+    return (type##n)(name(a.first, b.first), name(a.second, b.second));                            \
+  }
+#define TERNARY_LANES(n, first, second, type, name)                                                \
+  BUILTIN type##n name(type##n a, type##n b, type##n c) {                                          \
+    return (type##n)(name(a.first, b.first, c.first), name(a.second, b.second, c.second));         \
+  }
 
 // The other targets have no generic space, or mangle its pointers as private ones.
 #ifdef __SPIRV__

@@ -1,4 +1,4 @@
-// The arithmetic that exponentials.h and sines.h share.
+// The arithmetic that our functions of floats share.
 
 #pragma once
 

@@ -1,4 +1,5 @@
-// sin, cos and tan for floats, with neither a fused multiply-add nor 64-bit integers.
+// sin, cos and tan for floats, with neither a fused multiply-add nor 64-bit integers. A target
+// first declares `upper_product`, which gives the upper word of a product.
 
 #include "polynomials.h"
 
@@ -15,12 +16,6 @@ static Angle reduce_small(float x) {
   x = multiply_add(quarters, 0x1.2afp-18f, x);
   x = multiply_add(quarters, -0x1.0b48p-34f, x);
   return (Angle){quarters, multiply_add(quarters, 0x1.ee59dap-50f, x)};
-}
-
-static uint upper_product(uint a, uint b) {
-  uint low = (a & 0xffff) * (b & 0xffff), first = (a >> 16) * (b & 0xffff) + (low >> 16);
-  uint second = (a & 0xffff) * (b >> 16) + (first & 0xffff);
-  return (a >> 16) * (b >> 16) + (first >> 16) + (second >> 16);
 }
 
 static uint shifted_pair(uint high, uint low, uint by) { return high << by | low >> 1 >> (31 - by); }

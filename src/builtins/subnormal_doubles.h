@@ -46,10 +46,6 @@ double __ocl_subnormal_add(double a, double b) {
   return sum == 0 ? sum : scaled(sum, -600, 0);
 }
 
-double __ocl_subnormal_sqrt(double x) {
-  return is_tiny(x) ? __builtin_sqrt(lifted(x)) * 0x1p-300 : __builtin_sqrt(x);
-}
-
 double __ocl_subnormal_minnum(double a, double b) {
   return a != a || __ocl_subnormal_lift(b, a) < __ocl_subnormal_lift(a, b) ? b : a;
 }
@@ -74,19 +70,15 @@ HELPER double lost_in_product(double a, double b) {
   return ah * bh - a * b + ah * bl + al * bh + al * bl;
 }
 
-#define PRODUCT(name, op, excess, power)                                                           \
-  double __ocl_subnormal_##name(double a, double b) {                                              \
-    if (!is_ordinary(a) || !is_ordinary(b))                                                        \
-      return __ocl_subnormal_lift(a, a) op __ocl_subnormal_lift(b, b);                             \
-    double plain = a op b;                                                                         \
-    if (biased_exponent(a) && biased_exponent(b) && biased_exponent(plain) > 1)                    \
-      return plain;                                                                                \
-    double x = significand(a), y = significand(b), near = x op y;                                  \
-    return scaled(signed_as(near, as_double(as_ulong(a) ^ as_ulong(b))), power, excess);           \
-  }
-PRODUCT(mul, *, lost_in_product(x, y), power_of(a) + power_of(b))
-PRODUCT(div, /, x - near * y - lost_in_product(near, y), power_of(a) - power_of(b))
+double __ocl_subnormal_mul(double a, double b) {
+  if (!is_ordinary(a) || !is_ordinary(b))
+    return __ocl_subnormal_lift(a, a) * __ocl_subnormal_lift(b, b);
+  double plain = a * b;
+  if (biased_exponent(a) && biased_exponent(b) && biased_exponent(plain) > 1)
+    return plain;
+  double x = significand(a), y = significand(b), sign = as_double(as_ulong(a) ^ as_ulong(b));
+  return scaled(signed_as(x * y, sign), power_of(a) + power_of(b), lost_in_product(x, y));
+}
 
 #undef HELPER
 #undef SIGN
-#undef PRODUCT

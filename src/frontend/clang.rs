@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use super::run::Clang;
 use super::source::Source;
 use crate::Target;
-use crate::backend::Backend;
+use crate::backend::{Backend, DENORMS_ARE_ZERO};
 use crate::builtins::groups;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::options::{Level, Options};
@@ -63,8 +63,8 @@ const MERE_WARNINGS: [&str; 13] = [
 ];
 
 /// Options of `clBuildProgram` that allow something, and that clang ignores or does not know.
-const UNUSED_PERMISSIONS: [&str; 3] =
-    ["-cl-denorms-are-zero", "-cl-no-subgroup-ifp", "-cl-strict-aliasing"];
+const UNUSED_PERMISSIONS: [&str; 3] = [FLUSH_FLAG, "-cl-no-subgroup-ifp", "-cl-strict-aliasing"];
+const FLUSH_FLAG: &str = "-cl-denorms-are-zero";
 
 pub fn clang_for<'a>(source: &'a Source, options: &Options) -> Result<Clang<'a>> {
     let backend = targets::requested_backend(options)?;
@@ -95,6 +95,10 @@ pub fn clang_for<'a>(source: &'a Source, options: &Options) -> Result<Clang<'a>>
         }
         let cpu = options.cpu.as_deref().unwrap_or(backend.isa.default_cpu);
         clang.args((backend.clang_flags)(cpu, options));
+        // Clang's own mark for this would keep libclc from being inlined.
+        if backend.isa.target == Target::Vulkan && source.flags.iter().any(|it| it == FLUSH_FLAG) {
+            clang.args(["-Xclang", "-default-function-attr", "-Xclang", DENORMS_ARE_ZERO]);
+        }
     }
     clang.args(["-Xclang", &extensions(source, backend, options)]);
     if backend.is_some() {

@@ -6,40 +6,19 @@ use std::path::Path;
 use ocl_opt::{Format, Level, Target};
 use ocl_run::suite;
 
-use crate::cases::{
-    Group, darktable, dot_products, groups, maths, matrix, numbers, orders, piglit, samplers,
-    shapes, timing, words,
-};
+use crate::cases::{self, Group, timing};
 use crate::compile;
 use crate::support::{llvm, pipe};
-
-fn groups() -> impl Iterator<Item = &'static Group> {
-    let all = [
-        &matrix::GROUPS,
-        &orders::GROUPS,
-        &shapes::GROUPS,
-        &samplers::GROUPS,
-        &piglit::GROUPS,
-        &darktable::GROUPS,
-        &maths::GROUPS,
-        &numbers::GROUPS,
-        &dot_products::GROUPS,
-        &groups::GROUPS,
-        &words::GROUPS,
-        &timing::GROUPS,
-    ];
-    all.into_iter().flat_map(|groups| groups.iter())
-}
 
 /// The same SPIR-V as in `suite`, held only to what PoCL itself has and does.
 pub fn write_for_pocl(suite: &Path, folder: &Path) {
     std::os::unix::fs::symlink(suite.join("spirv"), folder.join("spirv")).unwrap();
-    let cases: Vec<_> = groups().flat_map(|group| group.on_pocl.clone()).collect();
+    let cases: Vec<_> = cases::all().flat_map(|group| group.on_pocl.clone()).collect();
     suite::write(folder, &cases).unwrap();
 }
 
 /// Writes one target's code and reflection into a suite.
-pub fn write_code<'a>(
+fn write_code<'a>(
     suite: &Path,
     groups: impl IntoIterator<Item = &'a Group>,
     target: Target,
@@ -61,7 +40,7 @@ pub fn write_code<'a>(
 pub fn write(folder: &Path) {
     let _ = fs::remove_dir_all(folder);
     for target in [Target::Nvcl, Target::Cuda, Target::Spirv, Target::Vulkan] {
-        write_code(folder, groups(), target, Level::O2);
+        write_code(folder, cases::all(), target, Level::O2);
     }
 
     let rivals = folder.join(suite::CUDA_C);
@@ -81,6 +60,6 @@ pub fn write(folder: &Path) {
         pipe(clang.arg("-o").arg(rivals.join(format!("{}.ptx", group.name))), b"");
     }
 
-    let cases: Vec<_> = groups().flat_map(|group| group.cases.clone()).collect();
+    let cases: Vec<_> = cases::all().flat_map(|group| group.cases.clone()).collect();
     suite::write(folder, &cases).unwrap();
 }

@@ -19,8 +19,8 @@ mod vulkan;
 use std::path::Path;
 
 use cases::{
-    Group, darktable, dot_products, groups, maths, matrix, numbers, orders, piglit, samplers,
-    shapes, words,
+    Group, darktable, dot_products, doubles, groups, maths, matrix, numbers, orders, piglit, samplers,
+    shapes, special_values, subnormals, words,
 };
 use ocl_opt::inkwell::context::Context;
 use ocl_opt::{Format, Level, Options, Source, Target};
@@ -157,6 +157,13 @@ fn darktable_does_real_work() {
 #[test]
 fn maths_is_within_its_limits() {
     check(&maths::GROUPS, &[Level::O2]);
+    check(&doubles::GROUPS, &[Level::O2]);
+}
+
+#[test]
+fn subnormal_floats_and_special_values() {
+    check(&subnormals::GROUPS, &[Level::O2]);
+    check(&special_values::GROUPS, &[Level::O2]);
 }
 
 #[test]

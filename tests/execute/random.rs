@@ -2,7 +2,7 @@
 //! says how to run more.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::{fmt, fs};
 use std::path::Path;
 use std::process::Command;
 
@@ -11,6 +11,7 @@ use ocl_run::suite;
 
 use crate::cases::{Group, random};
 use crate::support::{ocl_run, with_lavapipe, with_pocl};
+use crate::vulkan::profile::Profile;
 use crate::{Compiled, assembly_failures, failures};
 
 const TARGETS: [Target; 5] =
@@ -21,6 +22,20 @@ const BATCH: usize = 5;
 const QUICK: [(&str, &str); 2] = [("GALLIVM_PERF", "nopt"), ("LP_NATIVE_VECTOR_WIDTH", "128")];
 /// With its usual way to form work-groups, PoCL gets wrong results from some of this SPIR-V.
 const SOUND: [(&str, &str); 1] = [("POCL_WORK_GROUP_METHOD", "cbs")];
+
+/// One way to compile. Only Vulkan has profiles.
+#[derive(Clone, Copy, Debug)]
+struct Build {
+    target: Target,
+    profile: Profile,
+    level: Level,
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}-{:?}-{:?}", self.target, self.profile, self.level)
+    }
+}
 
 /// How many runs ended each way, and a line for each that failed.
 #[derive(Default)]
@@ -45,9 +60,12 @@ fn all_targets_agree_with_pocl() {
         let all = group.cases.clone();
         suite::write(&folder, &all).unwrap();
         for &target in &targets {
-            for &level in &levels {
-                group.cases = all.clone();
-                tally.check(&mut group, target, level);
+            let profiles = &Profile::ON_LAVAPIPE[..if target == Target::Vulkan { 3 } else { 1 }];
+            for &profile in profiles {
+                for &level in &levels {
+                    group.cases = all.clone();
+                    tally.check(&mut group, Build { target, profile, level });
+                }
             }
         }
     }
@@ -73,16 +91,17 @@ impl Tally {
         *self.counts.entry(format!("{target}: {outcome}")).or_default() += count;
     }
 
-    fn fail(&mut self, target: Target, level: Level, fault: &str) {
-        self.failures.push(format!("{target} -{level:?}: {fault}"));
+    fn fail(&mut self, build: Build, fault: &str) {
+        self.failures.push(format!("{build}: {fault}"));
         println!("{}", self.failures.last().unwrap());
     }
 
-    fn check(&mut self, group: &mut Group, target: Target, level: Level) {
-        let Some(compiled) = self.compile_accepted(group, target, level) else {
+    fn check(&mut self, group: &mut Group, build: Build) {
+        let target = build.target;
+        let Some(compiled) = self.compile_accepted(group, build) else {
             return;
         };
-        let folder = group.source.with_file_name(format!("{target}-{level:?}"));
+        let folder = group.source.with_file_name(build.to_string());
         if target == Target::Spirv {
             group.cases.iter_mut().for_each(|case| random::ungroup(&mut case.launch));
         }
@@ -101,18 +120,18 @@ impl Tally {
             _ => failures(group, &compiled),
         };
         self.count(target, "ran", group.cases.len());
-        faults.iter().for_each(|fault| self.fail(target, level, fault));
+        faults.iter().for_each(|fault| self.fail(build, fault));
     }
 
     /// Takes the kernels that are refused out of the group. Only R600 may refuse any, at its limits.
     fn compile_accepted(
         &mut self,
         group: &mut Group,
-        target: Target,
-        level: Level,
+        build: Build,
     ) -> Option<Compiled> {
+        let target = build.target;
         while !group.cases.is_empty() {
-            let errors = match compile(group, target, level) {
+            let errors = match compile(group, build) {
                 Ok(compiled) => return Some(compiled),
                 Err(errors) => errors,
             };
@@ -126,11 +145,11 @@ impl Tally {
                         let reason = Vec::from_iter(reason).join(" ");
                         self.count(target, &format!("refused, {reason}"), 1);
                     }
-                    Some(reason) => self.fail(target, level, &format!("{}: {reason}", case.name)),
+                    Some(reason) => self.fail(build, &format!("{}: {reason}", case.name)),
                 }
             }
             if group.cases.len() == before {
-                self.fail(target, level, &format!("{}: {errors}", group.source.display()));
+                self.fail(build, &format!("{}: {errors}", group.source.display()));
                 break;
             }
         }
@@ -145,7 +164,8 @@ fn is_limit_of_r600(reason: &str) -> bool {
 }
 
 /// SPIR-V, or IR or assembly for a model. It runs the program, so a long run outlives a crash.
-fn compile(group: &Group, target: Target, level: Level) -> Result<Compiled, String> {
+fn compile(group: &Group, build: Build) -> Result<Compiled, String> {
+    let Build { target, profile, level } = build;
     let ocl_opt = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ocl-opt"));
         command.current_dir(group.source.parent().unwrap()).arg(format!("--target={target}"));
@@ -153,7 +173,10 @@ fn compile(group: &Group, target: Target, level: Level) -> Result<Compiled, Stri
         let errors = String::from_utf8_lossy(&output.stderr).into_owned();
         output.status.success().then_some(()).ok_or(errors)
     };
-    let kernels = Vec::from_iter(group.kernels().iter().map(|name| format!("--kernel={name}")));
+    let mut flags = Vec::from_iter(group.kernels().iter().map(|name| format!("--kernel={name}")));
+    if target == Target::Vulkan {
+        flags.extend(profile.flags());
+    }
     let level = format!("-{level:?}");
     let format = match target {
         Target::R600 => "--emit=asm",
@@ -162,7 +185,7 @@ fn compile(group: &Group, target: Target, level: Level) -> Result<Compiled, Stri
     };
     let mut arguments =
         vec!["random.cl", "-w", &level, format, "-o", "code", "--reflect=code.json"];
-    arguments.extend(kernels.iter().map(String::as_str));
+    arguments.extend(flags.iter().map(String::as_str));
     arguments.extend((target == Target::Spirv).then_some("-DONE_ENTRY"));
     ocl_opt(&arguments)?;
     // NVIDIA's model does not need the back end.

@@ -69,6 +69,15 @@ pub fn with_lavapipe(program: &Path) -> Command {
     command
 }
 
+/// The same for SwiftShader, which is not Mesa's and has no 64-bit types.
+pub fn with_swiftshader(program: &Path) -> Command {
+    let driver = Path::new("/usr/lib/chromium/vk_swiftshader_icd.json");
+    assert!(driver.exists(), "SwiftShader is missing; scripts/test installs it");
+    let mut command = with_lavapipe(program);
+    command.env("VK_DRIVER_FILES", driver);
+    command
+}
+
 /// A command whose only Vulkan device is a Radeon RX 6800, which RADV compiles for but cannot run.
 pub fn with_radv(program: &Path) -> Command {
     let driver = format!("/usr/share/vulkan/icd.d/radeon_icd.{}.json", std::env::consts::ARCH);

@@ -83,6 +83,10 @@ pub enum Primitive {
     LowestBit,
     /// `(float)`: the same number, but a driver must not look at how it was made.
     Pin,
+    /// `(kind)`: see [`hiding::zero`](super::lower::hiding::zero).
+    HiddenZero,
+    /// `(a, b)`: the upper word of their product, without sign.
+    UpperProduct,
     /// `(variable, index)`, as an `i32` even from a variable of `i8` or `i16`.
     Load,
     /// `(variable, index, word)`
@@ -93,7 +97,7 @@ pub enum Primitive {
     SubGroupLane,
     SubGroupId,
     SubGroupCount,
-    /// That of a full sub-group.
+    /// The most work-items that a sub-group has. A driver may overstate it.
     SubGroupSize,
     /// `(flags)`
     SubGroupBarrier,
@@ -106,7 +110,7 @@ pub enum Primitive {
 }
 
 #[rustfmt::skip]
-const PRIMITIVES: [(Primitive, &str); 31] = {
+const PRIMITIVES: [(Primitive, &str); 33] = {
     use Primitive::*;
     [
         (Sample, "sample"), (Read, "read"), (Write, "write"), (Size, "size"),
@@ -119,7 +123,8 @@ const PRIMITIVES: [(Primitive, &str); 31] = {
         (SubGroupLane, "sub_group_lane"), (SubGroupId, "sub_group_id"),
         (SubGroupCount, "sub_group_count"), (SubGroupSize, "sub_group_size"),
         (SubGroupBarrier, "sub_group_barrier"), (Shuffle, "shuffle"), (Ballot, "ballot"),
-        (Combine, "combine"), (MultiplyAdd, "multiply_add"),
+        (Combine, "combine"), (MultiplyAdd, "multiply_add"), (HiddenZero, "hidden_zero"),
+        (UpperProduct, "upper_product"),
     ]
 };
 
@@ -165,7 +170,7 @@ impl Primitive {
             let is_pure = !matches!(
                 self,
                 Self::Read | Self::Write | Self::Fence | Self::Load | Self::Store | Self::Atomic
-            );
+            ) && self != Self::HiddenZero;
             // A merged call would take its variable from a phi.
             let flags = ["nomerge", "nounwind", "willreturn"]
                 .into_iter()
@@ -232,6 +237,14 @@ pub fn is_wide_atomic(instruction: InstructionValue) -> bool {
     instruction.accessed_pointer().is_some()
         && instruction.ordering() != AtomicOrdering::NotAtomic
         && instruction.moved_type().scalar_bits() == Some(64)
+}
+
+/// Whether it is a fence, or an atomic operation that also orders other accesses.
+pub fn orders_memory(instruction: InstructionValue) -> bool {
+    use AtomicOrdering::{Monotonic, NotAtomic, Unordered};
+    instruction.get_opcode() == InstructionOpcode::Fence
+        || (instruction.accessed_pointer().is_some()
+            && !matches!(instruction.ordering(), NotAtomic | Unordered | Monotonic))
 }
 
 pub fn atomic_opcode(update: InstructionValue) -> Option<Op> {

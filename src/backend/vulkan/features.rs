@@ -26,6 +26,7 @@ pub const CONTROLS: [Controls; 3] = [
 
 pub const HALF: &Controls = &CONTROLS[0];
 pub const FLOAT: &Controls = &CONTROLS[1];
+pub const DOUBLE: &Controls = &CONTROLS[2];
 
 impl Controls {
     pub fn of(bits: u32) -> Option<&'static Self> {
@@ -40,6 +41,12 @@ impl Controls {
 
     pub fn keeps_subnormals(&self, options: &Options) -> bool {
         options.vulkan_device.as_ref().is_some_and(|device| device.has(self.preserve))
+    }
+
+    /// Whether that is certain. A device that is asked for neither mode may do either.
+    pub fn flushes_subnormals(&self, options: &Options) -> bool {
+        let device = options.vulkan_device.as_ref();
+        device.is_some_and(|device| device.has(self.flush) && !device.has(self.preserve))
     }
 }
 

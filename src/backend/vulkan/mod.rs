@@ -20,10 +20,10 @@ use inkwell::targets::FileType;
 
 use self::emit::verify;
 use self::lower::{
-    arguments, builtins, calls, copies, halves, inlining, integers, loops, memory, operations,
+    arguments, builtins, calls, copies, halves, hiding, inlining, integers, loop_exits, loops, memory, operations,
     placeholders, printf, scalarize, structure, tables, variables,
 };
-use self::quirks::{double_rounding, linear_switches, long_chains, long_tables, odd_records};
+use self::quirks::{double_rounding, idle_barriers, linear_switches, long_chains, long_tables, odd_records};
 use super::Backend;
 use crate::codegen::Generator;
 use crate::diagnostic::Result;
@@ -34,6 +34,7 @@ use crate::resolve::{handles, wrappers};
 pub const BACKEND: Backend = Backend {
     isa: &isa::ISA,
     passes: &[
+        &loop_exits::PASS,
         &builtins::PASS,
         &inlining::PASS,
         &calls::PASS,
@@ -47,6 +48,7 @@ pub const BACKEND: Backend = Backend {
         &memory::PASS,
         &operations::PASS,
         &halves::PASS,
+        &hiding::PASS,
         &integers::PASS,
         &structure::PASS,
         &verify::PASS,
@@ -54,13 +56,15 @@ pub const BACKEND: Backend = Backend {
     ],
     quirks: &[
         &double_rounding::QUIRK,
+        &idle_barriers::QUIRK,
         &linear_switches::QUIRK,
         &long_chains::QUIRK,
         &long_tables::QUIRK,
         &odd_records::QUIRK,
     ],
     last_step_with_assembly: None,
-    clang_flags: |_, _| Vec::new(),
+    // `vulkan-keep-in-loops` tells the end of a loop by the names of the blocks.
+    clang_flags: |_, _| vec!["-fno-discard-value-names".into()],
     extensions: &[
         "cl_khr_fp64",
         "cl_khr_int64_base_atomics",
@@ -81,7 +85,7 @@ pub const BACKEND: Backend = Backend {
 /// The driver optimises again, for a device that it knows, so this does little more than inline.
 /// `instcombine` and `gvn` are left out, as Mesa makes slower code of their output.
 fn pipeline(level: Level) -> Vec<Step> {
-    let mut steps = vec![Ours(&wrappers::PASS), Ours(&builtins::PASS), Ours(&inlining::PASS)];
+    let mut steps = vec![Ours(&loop_exits::PASS), Ours(&wrappers::PASS), Ours(&builtins::PASS), Ours(&inlining::PASS)];
     match level {
         Level::O0 => steps.push(Llvm("always-inline,globaldce,function(sroa,instsimplify,dce)")),
         _ => steps.extend([
@@ -108,6 +112,7 @@ fn pipeline(level: Level) -> Vec<Step> {
         Llvm("function(instsimplify,adce)"),
         Ours(&operations::PASS),
         Ours(&halves::PASS),
+        Ours(&hiding::PASS),
         Ours(&integers::PASS),
         Ours(&structure::PASS),
         Llvm("globaldce"),

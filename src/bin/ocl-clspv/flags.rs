@@ -38,7 +38,7 @@ const CLANG_SWITCHES: [&str; 13] = [
 
 /// Switches that make no difference: our code either lacks what they control, or always does what
 /// they ask.
-const IDLE_SWITCHES: [&str; 38] = [
+const IDLE_SWITCHES: [&str; 37] = [
     "cl-arm-non-uniform-work-group-size",
     "cl-no-subgroup-ifp",
     "cluster-pod-kernel-args",
@@ -56,7 +56,6 @@ const IDLE_SWITCHES: [&str; 38] = [
     "hack-initializers",
     "hack-inserts",
     "hack-logical-ptrtoint",
-    "hack-mul-extended",
     "hack-phis",
     "hack-scf",
     "hack-undef",
@@ -225,6 +224,7 @@ impl Flag<'_> {
                     device.native_builtins.extend(NATIVE_MATHS.split(' ').map(str::to_owned));
                 }
             }
+            "hack-mul-extended" => device.has_faulty_extended_products = self.is_on()?,
             "hack-image1d-buffer-bgra" => device.swaps_bgra_texel_buffers = self.is_on()?,
             _ => return Err(self.error("is not an option of OpenCL or of clspv".to_owned())),
         }

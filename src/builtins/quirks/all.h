@@ -7,3 +7,4 @@
 #include "mad_sat.h"
 #include "half_stores.h"
 #include "ldexp.h"
+#include "underflow.h"

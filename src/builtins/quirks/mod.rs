@@ -13,6 +13,7 @@ mod mad_sat;
 mod remainder;
 pub mod saturated_nan;
 pub mod scalar_exponent;
+mod underflow;
 
 use crate::opencl::function_name;
 use crate::options::Options;
@@ -30,6 +31,7 @@ static REPLACEMENTS: &[Replacement] = &[
     (&ldexp::QUIRK, ldexp::replaces),
     (&mad_sat::QUIRK, mad_sat::replaces),
     (&remainder::QUIRK, remainder::replaces),
+    (&underflow::QUIRK, underflow::replaces),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Quirk> {

@@ -1,6 +1,8 @@
-// remainder and remquo of floats, in integers. See remainder.rs.
+// fmod, remainder and remquo of floats, in integers. See remainder.rs and underflow.rs.
 
-BUILTIN float remquo(float x, float y, private int *quotient) {
+// The quotient is rounded to the nearest whole number, or else towards zero.
+static __attribute__((always_inline)) float what_remains(float x, float y, bool is_nearest,
+                                                         private int *quotient) {
   uint size_x = as_uint(x) & 0x7fffffff, size_y = as_uint(y) & 0x7fffffff, inf = as_uint(INFINITY);
   int power_x = size_x >> 23 ?: 1, power_y = size_y >> 23 ?: 1;
   *quotient = 0;
@@ -19,7 +21,7 @@ BUILTIN float remquo(float x, float y, private int *quotient) {
     count = (count << step) + rest / divisor;
     rest %= divisor;
   } while (left > 0);
-  bool rounds_up = 2 * rest + (count & 1) > divisor;
+  bool rounds_up = is_nearest && 2 * rest + (count & 1) > divisor;
   rest = rounds_up ? divisor - rest : rest;
   count = (count + rounds_up) & 0x7f;
   *quotient = (as_int(x) ^ as_int(y)) < 0 ? -count : count;
@@ -28,6 +30,16 @@ BUILTIN float remquo(float x, float y, private int *quotient) {
   uint size = rest == 0 ? 0 : normal >= 1 << 23 ? normal : rest << unit >> 1;
   return as_float(size | ((as_uint(x) & 1u << 31) ^ (uint)rounds_up << 31));
 }
+
+BUILTIN float remquo(float x, float y, private int *quotient) {
+  return what_remains(x, y, true, quotient);
+}
+
+BUILTIN float fmod(float x, float y) {
+  int quotient;
+  return what_remains(x, y, false, &quotient);
+}
+WIDTHS(EACH_LANE, fmod)
 
 BUILTIN float remainder(float x, float y) {
   int quotient;

@@ -31,13 +31,6 @@ const FUNCTIONS: [Function; 13] = [
     ("native_log10", f64::log10, NATIVE, (1, 100)),
 ];
 
-/// OpenCL lets a device flush these inputs to zero, and Vulkan's may.
-const DENORMAL: [Function; 3] = [
-    ("log", f64::ln, 3.0, (-140, -126)),
-    ("sqrt", f64::sqrt, 3.0, (-140, -126)),
-    ("rsqrt", |x| x.sqrt().recip(), 2.0, (-140, -126)),
-];
-
 /// libclc's portable code for these counts on arithmetic that Vulkan promises less about.
 const PORTABLE: [Function; 21] = [
     ("cospi", |x| sin_pi(x.abs() % 2.0 + 0.5) + 0.0, 4.0, (-20, 30)),
@@ -64,11 +57,9 @@ const PORTABLE: [Function; 21] = [
 ];
 
 pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
-    let mut denormal = group("maths-denormal", &DENORMAL, 4000);
-    denormal.except.extend([Target::Vulkan, Target::R600]);
     let (own, portable) =
         (group("maths", &FUNCTIONS, 20_000), group("maths-portable", &PORTABLE, 4000));
-    vec![own, portable, denormal, choices(true), choices(false)]
+    vec![own, portable, choices(true)]
 });
 
 const SPECIAL: [f32; 11] =
@@ -129,7 +120,7 @@ fn by_magnitude(a: f32, b: f32) -> Option<[f32; 2]> {
 
 /// Every pair of some subnormal and special numbers. A device that `may_flush` can take either
 /// operand and the result for zero, but cannot give the wrong operand.
-fn choices(may_flush: bool) -> Group {
+pub fn choices(may_flush: bool) -> Group {
     let name = if may_flush { "choices-flushed" } else { "choices" };
     let mut group = Group::new(name, "maths.cl", "");
     group.except = if may_flush { vec![] } else { vec![Target::R600, Target::Vulkan] };

@@ -2,6 +2,7 @@
 
 pub mod darktable;
 pub mod dot_products;
+pub mod doubles;
 pub mod groups;
 pub mod maths;
 pub mod matrix;
@@ -12,6 +13,8 @@ pub mod random;
 mod recipe;
 pub mod samplers;
 pub mod shapes;
+pub mod special_values;
+pub mod subnormals;
 pub mod timing;
 pub mod words;
 
@@ -31,7 +34,30 @@ use crate::support::{build, pipe, with_pocl};
 pub const EXACT: Tolerance = Tolerance { absolute: 0.0, relative: 0.0 };
 pub const RGBA_FLOAT: Format = Format { order: 0x10b5, ty: 0x10de };
 
+/// The groups for drivers.
+pub fn all() -> impl Iterator<Item = &'static Group> {
+    let all = [
+        &matrix::GROUPS,
+        &orders::GROUPS,
+        &shapes::GROUPS,
+        &samplers::GROUPS,
+        &piglit::GROUPS,
+        &darktable::GROUPS,
+        &maths::GROUPS,
+        &doubles::GROUPS,
+        &subnormals::GROUPS,
+        &special_values::GROUPS,
+        &numbers::GROUPS,
+        &dot_products::GROUPS,
+        &groups::GROUPS,
+        &words::GROUPS,
+        &timing::GROUPS,
+    ];
+    all.into_iter().flat_map(|groups| groups.iter())
+}
+
 /// The cases of one program.
+#[derive(Clone)]
 pub struct Group {
     pub name: String,
     pub source: PathBuf,

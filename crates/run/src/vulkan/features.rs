@@ -25,6 +25,9 @@ const DESCRIBED: [&str; 14] = [
     "shaderSignedZeroInfNanPreserveFloat64",
 ];
 
+const WITHOUT_SUBNORMALS: &str =
+    "; give ocl-run the source, or compile with -cl-denorms-are-zero or for this device";
+
 const SUB_GROUP_OPERATIONS: [(&str, vk::SubgroupFeatureFlags); 4] = [
     ("VK_SUBGROUP_FEATURE_BASIC_BIT", vk::SubgroupFeatureFlags::BASIC),
     ("VK_SUBGROUP_FEATURE_ARITHMETIC_BIT", vk::SubgroupFeatureFlags::ARITHMETIC),
@@ -71,22 +74,24 @@ impl Features {
     /// The names for `ocl-opt --device-features`.
     pub fn described(mut self) -> Vec<&'static str> {
         use vk::ShaderFloatControlsIndependence as Independence;
-        // Doubles can keep subnormal numbers only together with the widths that are tied to them.
+        // A width can keep subnormal numbers only together with those that are tied to it.
         let all = [
             "shaderDenormPreserveFloat64",
             "shaderDenormPreserveFloat16",
             "shaderDenormPreserveFloat32",
         ];
-        let tied = match self.floats.denorm_behavior_independence {
-            Independence::ALL => &all[..1],
-            Independence::TYPE_32_ONLY => &all[..2],
-            _ => &all,
+        let tied: &[&[_]] = match self.floats.denorm_behavior_independence {
+            Independence::ALL => &[&all[..1], &all[2..]],
+            Independence::TYPE_32_ONLY => &[&all[..2], &all[2..]],
+            _ => &[&all],
         };
         let supported = self.sub_groups.supported_operations;
         let mut has = |name: &&str| self.member(name).is_some_and(|member| *member == vk::TRUE);
         let mut names = Vec::from_iter(DESCRIBED.into_iter().filter(&mut has));
-        if tied.iter().all(has) {
-            names.extend(tied);
+        for widths in tied {
+            if widths.iter().all(&mut has) {
+                names.extend(*widths);
+            }
         }
         let operations = SUB_GROUP_OPERATIONS.iter().filter(|row| supported.contains(row.1));
         names.extend(operations.map(|row| row.0));
@@ -152,7 +157,8 @@ pub(super) fn choose<'a>(
                 return Err(Error::Invalid(format!("{needs}, which this back end lacks")));
             };
             if !is_there {
-                return Err(Error::Unsupported(format!("{needs}, which the device lacks")));
+                let help = if name == "shaderDenormPreserveFloat64" { WITHOUT_SUBNORMALS } else { "" };
+                return Err(Error::Unsupported(format!("{needs}, which the device lacks{help}")));
             }
         }
         if kernel.work_group.sub_group_size.is_some() {

@@ -1,6 +1,6 @@
 //! Translates loads, stores, atomics, fences and barriers.
 
-use inkwell::AtomicOrdering::{Monotonic, NotAtomic, Unordered};
+use inkwell::AtomicOrdering::{NotAtomic, SequentiallyConsistent};
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
 use rspirv::dr::Operand::{IdRef, LiteralBit32};
@@ -12,11 +12,22 @@ use crate::backend::vulkan::dialect::{self, LOCAL_MEM_FENCE, OTHER_MEM_FENCES};
 use crate::backend::vulkan::quirks::long_tables;
 use crate::llvm::{InstructionExt, MemoryExt, Value};
 
+/// What an ordered atomic operation orders.
+const ATOMIC_MEMORIES: MemorySemantics =
+    MemorySemantics::UNIFORM_MEMORY.union(MemorySemantics::WORKGROUP_MEMORY);
+
 /// A pointer to one element of an array.
 pub struct Element {
     pointer: Word,
     class: StorageClass,
     ty: Word,
+}
+
+impl Element {
+    /// The work-items that can reach it.
+    fn scope(&self) -> Scope {
+        if self.class == StorageClass::Workgroup { Scope::Workgroup } else { Scope::Device }
+    }
 }
 
 impl<'ctx> Body<'_, 'ctx> {
@@ -33,7 +44,15 @@ impl<'ctx> Body<'_, 'ctx> {
             (AtomicRMW, _) => (dialect::atomic_opcode(access)?, vec![access.operand(1)]),
             _ => (Op::AtomicCompareExchange, vec![access.operand(2), access.operand(1)]),
         };
-        self.atomic(op, element, !matches!(access.ordering(), Monotonic | Unordered), &values)
+        let scope = element.scope();
+        let result = self.atomic(op, element, dialect::orders_memory(access), &values);
+        // Vulkan's strongest order lets a later load pass a store, which OpenCL's does not.
+        if access.ordering() == SequentiallyConsistent && op != Op::AtomicLoad {
+            let semantics = MemorySemantics::ACQUIRE_RELEASE | ATOMIC_MEMORIES;
+            let operands = self.words([scope as u32, semantics.bits()]);
+            self.perform(Op::MemoryBarrier, operands);
+        }
+        result
     }
 
     pub fn element(&mut self, array: Value<'ctx>, index: Value<'ctx>) -> Option<Element> {
@@ -102,11 +121,9 @@ impl<'ctx> Body<'_, 'ctx> {
         is_ordered: bool,
         values: &[Value<'ctx>],
     ) -> Option<Option<Word>> {
-        let is_local = element.class == StorageClass::Workgroup;
-        let scope = if is_local { Scope::Workgroup } else { Scope::Device };
-        let memories = MemorySemantics::UNIFORM_MEMORY | MemorySemantics::WORKGROUP_MEMORY;
+        let scope = element.scope();
         let ordering = |direction: MemorySemantics| match is_ordered {
-            true => (direction | memories).bits(),
+            true => (direction | ATOMIC_MEMORIES).bits(),
             false => MemorySemantics::RELAXED.bits(),
         };
         let semantics = ordering(match op {

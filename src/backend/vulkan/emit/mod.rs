@@ -27,6 +27,7 @@ pub mod verify;
 
 use std::collections::{HashMap, HashSet};
 
+use inkwell::basic_block::BasicBlock;
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 use rspirv::binary::{Assemble, Disassemble};
@@ -131,4 +132,11 @@ fn local_sizes(writer: &Writer, entry: Word, uses: &HashMap<Word, Uses>) -> Vec<
 /// Whether each of a function's cycles has one entry, as [`write`] requires.
 pub fn is_reducible(function: FunctionValue) -> bool {
     flow::is_reducible(&Shape::of(function, &HashSet::new()).graph)
+}
+
+/// The blocks that are [`flow::unavoidable`].
+pub fn unavoidable_blocks(function: FunctionValue) -> HashSet<BasicBlock> {
+    let shape = Shape::of(function, &HashSet::new());
+    let blocks = shape.blocks.into_iter().zip(flow::unavoidable(&shape.graph));
+    blocks.filter_map(|(block, is_passed)| is_passed.then_some(block)).collect()
 }

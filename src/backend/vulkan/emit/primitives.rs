@@ -1,5 +1,6 @@
 //! Translates each call of a [`Primitive`].
 
+use rspirv::dr::Operand::{IdRef, LiteralBit32};
 use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, GroupOperation, Op, Scope, Word};
 
 use super::body::Body;
@@ -65,6 +66,12 @@ impl<'ctx> Body<'_, 'ctx> {
             }
             (HighestBit, [_]) => self.extended(GlslStd450Op::FindUMsb, ty, arguments)?,
             (LowestBit, [_]) => self.extended(GlslStd450Op::FindILsb, ty, arguments)?,
+            (UpperProduct, [_, _]) => {
+                let pair = self.out().ty(Op::TypeStruct, [IdRef(ty), IdRef(ty)]);
+                let both = self.apply(Op::UMulExtended, pair, arguments)?;
+                self.push(Op::CompositeExtract, ty, [IdRef(both), LiteralBit32(1)])
+            }
+            (HiddenZero, &[kind]) => self.hidden_zero(ty, number(kind)?),
             (Pin, &[number]) => {
                 // `NoContraction` can only decorate arithmetic, so add a zero.
                 let sum = self.apply(Op::FAdd, ty, &[number, number.ty().null()])?;
@@ -85,6 +92,16 @@ impl<'ctx> Body<'_, 'ctx> {
             }
             _ => return None,
         }))
+    }
+
+    /// A dispatch has from 1 to 2^31 groups along its second and third axes.
+    fn hidden_zero(&mut self, ty: Word, kind: u32) -> Word {
+        let vector = self.out().ty(Op::TypeVector, [IdRef(ty), LiteralBit32(3)]);
+        let counts = IdRef(self.built_in(BuiltIn::NumWorkgroups, vector));
+        let count = self.push(Op::CompositeExtract, ty, [counts, LiteralBit32(2 - kind % 2)]);
+        let [one, top] = [1, 31].map(|number| IdRef(self.out().word(number)));
+        let last = self.push(Op::ISub, ty, [IdRef(count), one]);
+        self.push(Op::ShiftRightLogical, ty, [IdRef(last), top])
     }
 
     fn in_sub_group(

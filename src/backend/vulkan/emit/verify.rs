@@ -16,6 +16,7 @@ use crate::analysis::kernel::Kernel;
 use crate::backend::vulkan::dialect::{self, Primitive, is_plain, is_wide_atomic, space};
 use crate::backend::vulkan::features;
 use crate::backend::vulkan::lower::builtins::NATIVE;
+use crate::backend::vulkan::lower::double_ranges;
 use crate::backend::vulkan::lower::native_halves::is_half;
 use crate::device::Feature;
 use crate::diagnostic::Result;
@@ -43,6 +44,7 @@ const EXACT: [&str; 10] = [
 struct Needs<'ctx> {
     features: BTreeSet<Feature>,
     float_widths: BTreeSet<u32>,
+    meets_subnormal_doubles: bool,
     local_variables: HashSet<Value<'ctx>>,
 }
 
@@ -66,6 +68,11 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         let widths = all().flat_map(|needs| needs.float_widths.iter().copied()).collect();
         let features = all().flat_map(|needs| needs.features.iter().copied());
         let features = features.chain(features::float_controls(&widths, options));
+        // For a described device the lowering has dealt with them.
+        let must_keep = options.vulkan_device.is_none()
+            && all().any(|needs| needs.meets_subnormal_doubles)
+            && !module.get_function(&kernel.name).is_some_and(double_ranges::allows_flushing);
+        let features = features.chain(must_keep.then_some(Feature::DenormPreserve64));
         let names = BTreeSet::from_iter(features.map(Feature::name));
         kernel.features = names.into_iter().map(str::to_owned).collect();
 
@@ -110,6 +117,8 @@ fn check<'ctx>(
             .local_variables
             .extend(array.filter(|it| it.ty().address_space() == Some(space::WORKGROUP)));
     }
+    needs.meets_subnormal_doubles =
+        needs.float_widths.contains(&64) && !double_ranges::may_flush(function).is_empty();
     for lane in function.parameters().into_iter().map(|parameter| parameter.ty().lanes().0) {
         needs.features.extend(feature_of_type(lane));
     }
@@ -170,7 +179,7 @@ fn feature_of_type(lane: Type) -> Option<Feature> {
 fn advice(missing: Feature) -> &'static str {
     match missing {
         Feature::Float64 => "compute with float, and write constants as 0.5f",
-        Feature::Int64 => "avoid long and double, and built-ins that use them, such as mul_hi",
+        Feature::Int64 => "avoid long and double",
         Feature::ImageReadWithoutFormat | Feature::ImageWriteWithoutFormat => {
             "use a buffer in place of the image"
         }

@@ -9,7 +9,6 @@
 
 use std::collections::HashMap;
 
-use inkwell::AtomicOrdering;
 use inkwell::IntPredicate::NE;
 use inkwell::module::Module;
 use inkwell::values::{InstructionOpcode::*, InstructionValue};
@@ -26,7 +25,7 @@ use crate::analysis::{access, unresolved, uses};
 use crate::backend::vulkan::dialect::{self, LOCAL_MEM_FENCE, Primitive};
 use crate::diagnostic::{Error, Result};
 use crate::ir::Cursor;
-use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, ModuleExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
 use crate::opencl::{Builtin, SAMPLER_INITIALIZER};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
@@ -109,14 +108,11 @@ fn may_test_for_null(instruction: InstructionValue) -> bool {
 
 /// Whether the instruction lets other work-items see earlier writes to a buffer or an image.
 fn publishes_writes(instruction: InstructionValue) -> bool {
-    match (instruction.get_opcode(), Primitive::of(instruction)) {
-        (_, Some(Primitive::Barrier | Primitive::Fence)) => {
+    match Primitive::of(instruction) {
+        Some(Primitive::Barrier | Primitive::SubGroupBarrier | Primitive::Fence) => {
             instruction.operand(0).as_constant_int() != Some(LOCAL_MEM_FENCE.into())
         }
-        (Load | Store | AtomicRMW | AtomicCmpXchg, _) => {
-            !matches!(instruction.ordering(), AtomicOrdering::NotAtomic | AtomicOrdering::Monotonic)
-        }
-        (opcode, _) => opcode == Fence,
+        _ => dialect::orders_memory(instruction),
     }
 }
 

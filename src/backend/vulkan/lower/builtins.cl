@@ -49,6 +49,10 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
   __fence(flags);
 }
 
+// Within 2 ulp, as OpenCL wants of rsqrt, but only defined for normal numbers above zero.
+float __inverse_sqrt(float x) PRIMITIVE(inverse_sqrt) PURE;
+uint upper_product(uint a, uint b) PRIMITIVE(upper_product) PURE;
+
 // Clang declares these only for a 64-bit triple, so that build of the library serves both triples.
 #if __SIZEOF_POINTER__ == 8
 #include "../../../builtins/atomics_64.h"
@@ -66,6 +70,8 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
 #include "../../../builtins/fma.h"
 #include "../../../builtins/half_bits.h"
 #include "../../../builtins/subnormal_doubles.h"
+#include "../../../builtins/double_division.h"
+#include "../../../builtins/word_products.h"
 #include "../../../builtins/work_items.h"
 
 // OpenCL defines these only for operands of 24 bits, and Vulkan has no faster product for those.
@@ -77,11 +83,10 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
 SHORT_PRODUCTS(, , , int) WIDTHS(SHORT_PRODUCTS, int)
 SHORT_PRODUCTS(, , , uint) WIDTHS(SHORT_PRODUCTS, uint)
 
-// Within 2 ulp, as OpenCL wants of rsqrt, but only defined above zero.
-float __inverse_sqrt(float x) PRIMITIVE(inverse_sqrt) PURE;
-
 BUILTIN float rsqrt(float x) {
-  return x > 0 ? __inverse_sqrt(x) : x == 0 ? __builtin_copysignf(INFINITY, x) : NAN;
+  bool is_tiny = x < FLT_MIN;
+  float inverse = __inverse_sqrt(x * (is_tiny ? 0x1p24f : 1)) * (is_tiny ? 0x1p12f : 1);
+  return x > 0 ? inverse : x == 0 ? __builtin_copysignf(INFINITY, x) : NAN;
 }
 BUILTIN float native_rsqrt(float x) { return __inverse_sqrt(x); }
 BUILTIN float native_log10(float x) { return native_log2(x) * (M_LN2_F / M_LN10_F); }

@@ -130,10 +130,11 @@ fn allow_inlining(module: &Module) {
 fn replace_intrinsics(module: &Module, names: &[&'static str], prefix: &str) -> bool {
     let mut calls = maths::calls(module, names);
     calls.retain(|&(call, name)| {
-        let is_float = call.value().ty().lanes().0.float_width() == Some(32);
-        let is_native = is_float && call.may_approximate() && NATIVE.contains(&name);
-        // Vulkan has no other way to the root of a double.
-        !is_native && (name != "sqrt" || call.value().ty().lanes().0.float_width() != Some(64))
+        let has_instruction = match call.value().ty().lanes().0.float_width() {
+            Some(32) => NATIVE.contains(&name),
+            width => width == Some(64) && name == "sqrt",
+        };
+        !(has_instruction && call.may_approximate())
     });
     for &(call, name) in &calls {
         let name = format!("{prefix}{name}");

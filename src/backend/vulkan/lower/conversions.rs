@@ -35,7 +35,6 @@ fn pin_integer<'ctx>(module: &Module<'ctx>, conversion: InstructionValue<'ctx>, 
     ir::replace(conversion, |cursor| {
         let number = cursor.builder.copy(conversion).value();
         if controls.is_some_and(|controls| controls.keeps_special_values(options)) {
-            // The addition also removes the negative zero that a driver makes of `(float)(int)-0.5`.
             return Primitive::Pin.call(module, cursor, number.ty(), &[number]);
         }
         // This is exact, as no integer is near either end of a float's range.

@@ -21,17 +21,25 @@ uint4 ballot(bool vote) PRIMITIVE(ballot);
 BUILTIN uint get_sub_group_local_id(void) { return __lane(); }
 BUILTIN uint get_sub_group_id(void) { return __id(); }
 BUILTIN uint get_num_sub_groups(void) { return __count(); }
-BUILTIN uint get_max_sub_group_size(void) { return __size(); }
+
+static uint work_items(void) { return get_local_size(0) * get_local_size(1) * get_local_size(2); }
+
+// A driver may report more lanes than it uses, as Intel's does. Two or more sub-groups are on
+// average over half full, so their number gives the true size away.
+BUILTIN uint get_max_sub_group_size(void) {
+  uint fitting = 1u << (31 - __builtin_clz((work_items() - 1) / __count() * 2 + 1));
+  return __count() > 1 && fitting < __size() ? fitting : __size();
+}
 
 // The last sub-group has the work-items that are left.
 BUILTIN uint get_sub_group_size(void) {
-  uint rest = get_local_size(0) * get_local_size(1) * get_local_size(2) - __id() * __size();
-  return rest < __size() ? rest : __size();
+  uint most = get_max_sub_group_size(), rest = work_items() - __id() * most;
+  return rest < most ? rest : most;
 }
 
 BUILTIN uint get_enqueued_num_sub_groups(void) {
   uint all = get_enqueued_local_size(0) * get_enqueued_local_size(1) * get_enqueued_local_size(2);
-  return (all + __size() - 1) / __size();
+  return all == work_items() ? __count() : (all - 1) / get_max_sub_group_size() + 1;
 }
 
 BUILTIN void sub_group_barrier(cl_mem_fence_flags flags) { __barrier(flags); }

@@ -96,6 +96,16 @@ impl<'a, 'ctx> Expander<'a, 'ctx> {
         cursor.op(Or, is_nan(a), is_nan(b))
     }
 
+    /// The upper word of the product of two words, from products of their halves.
+    pub fn upper_product(&self, a: Value<'ctx>, b: Value<'ctx>) -> Value<'ctx> {
+        let cursor = &self.cursor;
+        let (low, high) = (|x| cursor.op_by(And, x, 0xffff), |x| cursor.op_by(LShr, x, 16));
+        let multiply_add = |x, y, carry| cursor.op(Add, cursor.op(Mul, x, y), carry);
+        let first = multiply_add(high(a), low(b), high(cursor.op(Mul, low(a), low(b))));
+        let second = multiply_add(low(a), high(b), low(first));
+        multiply_add(high(a), high(b), cursor.op(Add, high(first), high(second)))
+    }
+
     fn saturate(&self, operation: &str, a: Value<'ctx>, b: Value<'ctx>) -> Value<'ctx> {
         let cursor = &self.cursor;
         let [result, overflows] = overflow::checked(cursor, operation, a, b);

@@ -3,17 +3,17 @@
 //!
 //! ```llvm
 //! srem i32 %a, %b      =>   %a - %a / %b * %b          ; undefined in Vulkan if either is negative
-//! fdiv float %a, %b    =>   (%a * %s) / (%b * %s)      ; and if |%b| > 2^126, so %s is 1 or 1/4
 //! @llvm.usub.sat(a, b) =>   a < b ? 0 : a - b
 //! ```
 
-use inkwell::FloatPredicate::{OGT, ORD, UNO};
+use inkwell::FloatPredicate::{ORD, UNO};
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
-use inkwell::values::{FastMathFlags, FunctionValue, InstructionValue};
+use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::intrinsics::Expander;
-use super::{contraction, conversions, special_values, subnormals};
+use super::{contraction, conversions, division, special_values, subnormals};
+use crate::backend::vulkan::dialect::Primitive;
 use crate::backend::vulkan::quirks::double_rounding;
 use crate::diagnostic::Result;
 use crate::ir;
@@ -58,7 +58,12 @@ pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, option
                 widen_booleans(old)
             }
             FAdd | FSub => contraction::fuse(module, old),
-            FDiv if may_have_huge_divisor(old) => scale_division(&expander(), old),
+            FDiv => division::lower(module, old, options),
+            Call if Primitive::of(old) == Some(Primitive::UpperProduct) => {
+                if options.vulkan_device.as_ref().is_some_and(|it| it.has_faulty_extended_products) {
+                    old.replace_with(expander().upper_product(old.operand(0), old.operand(1)));
+                }
+            }
             Call => {
                 let new = old
                     .intrinsic()
@@ -85,34 +90,4 @@ fn widen_booleans(old: InstructionValue) {
             None => cursor.resize(cursor.op(old.get_opcode(), a, b), 1),
         }
     });
-}
-
-fn may_have_huge_divisor(division: InstructionValue) -> bool {
-    let divisor = division.operand(1);
-    let is_small = match divisor.as_instruction() {
-        Some(source) => {
-            matches!(source.get_opcode(), SIToFP | UIToFP | FPExt)
-                || source.intrinsic().is_some_and(|name| name == "sqrt")
-        }
-        None => divisor
-            .constant_bits()
-            .is_some_and(|bits| f32::from_bits(bits as u32).abs() < HUGE as f32),
-    };
-    let is_rough =
-        division.may_approximate() || division.has_fast_math_flags(FastMathFlags::AllowReciprocal);
-    divisor.ty().float_width() == Some(32) && !is_small && !is_rough
-}
-
-/// The largest divisor for which Vulkan promises a quotient.
-const HUGE: f64 = (1u128 << 126) as f64;
-
-fn scale_division<'ctx>(expander: &Expander<'_, 'ctx>, division: InstructionValue<'ctx>) {
-    let (cursor, divisor) = (&expander.cursor, division.operand(1));
-    let float = |number| cursor.float(divisor.ty(), number);
-    let is_huge = cursor.fcmp(OGT, expander.call("fabs", &[divisor]), float(HUGE));
-    let scale = cursor.select(is_huge, float(0.25), float(1.0));
-    for index in 0..2 {
-        division.replace_operand(index, cursor.op(FMul, division.operand(index), scale));
-    }
-    division.add_fast_math_flags(FastMathFlags::ApproxFunc);
 }

@@ -18,7 +18,7 @@ use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode::*};
 use crate::analysis::flow::{reverse_post_order, terminator};
 use crate::analysis::kernel::Kernel;
 use crate::backend::vulkan::emit;
-use crate::backend::vulkan::quirks::linear_switches;
+use crate::backend::vulkan::quirks::{idle_barriers, linear_switches};
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt};
 use crate::options::Options;
@@ -36,7 +36,13 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
     let options = session.options;
-    session.for_each_function(module, |kernel, function| structurize(kernel, function, options));
+    session.for_each_function(module, |kernel, function| {
+        structurize(kernel, function, options)?;
+        if idle_barriers::QUIRK.is_on(options) {
+            idle_barriers::apply(module, function);
+        }
+        Ok(())
+    });
     Ok(())
 }
 

@@ -8,7 +8,9 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
 
-use crate::device::Feature::{DenormFlush64, DenormPreserve64};
+use super::{division, double_ranges};
+use crate::backend::vulkan::features::DOUBLE;
+use crate::builtins::maths;
 use crate::ir::{self, Cursor};
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
 use crate::options::Options;
@@ -17,16 +19,13 @@ const PREFIX: &str = "__ocl_subnormal_";
 const SIGN: u64 = 1 << 63;
 
 pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, options: &Options) {
-    let device = options.vulkan_device.as_ref();
-    let has_say = device.is_none_or(|it| it.has(DenormPreserve64) || it.has(DenormFlush64));
-    if has_say {
+    // Portable code asks the device to keep them.
+    let is_settled = DOUBLE.keeps_subnormals(options) || DOUBLE.flushes_subnormals(options);
+    if options.vulkan_device.is_none() || is_settled || double_ranges::allows_flushing(function) {
         return;
     }
     let is_helper = function.name().starts_with(PREFIX);
-    for old in function.instructions() {
-        if old.value().operands().next().is_none_or(|x| x.ty().float_width() != Some(64)) {
-            continue;
-        }
+    for old in double_ranges::may_flush(function) {
         match (old.get_opcode(), old.intrinsic().as_deref()) {
             (FNeg, _) => ir::replace(old, |cursor| on_bits(cursor, Xor, old.operand(0), SIGN)),
             (_, Some("fabs")) => {
@@ -66,9 +65,10 @@ fn rewrite<'ctx>(module: &Module<'ctx>, old: InstructionValue<'ctx>) {
         (FAdd, _) => call("add", &[x(0), x(1)]),
         (FSub, _) => call("add", &[x(0), on_bits(&cursor, Xor, x(1), SIGN)]),
         (FMul, _) => call("mul", &[x(0), x(1)]),
-        (FDiv, _) => call("div", &[x(0), x(1)]),
+        (FDiv, _) => return division::divide_doubles(module, old),
+        (_, Some("sqrt")) => maths::call_builtin(module, &cursor, division::EXACT_ROOT, &[x(0)]),
         (_, Some("fmuladd")) => call("add", &[call("mul", &[x(0), x(1)]), x(2)]),
-        (_, Some(name @ ("sqrt" | "minnum" | "maxnum"))) => call(name, &old.arguments()),
+        (_, Some(name @ ("minnum" | "maxnum"))) => call(name, &old.arguments()),
         (FCmp, _) => return lift(&[0, 1]),
         (_, Some("floor" | "ceil")) => return lift(&[0]),
         _ => return,

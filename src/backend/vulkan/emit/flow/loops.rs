@@ -40,6 +40,11 @@ impl Loops {
         Some(Self { innermost, nest })
     }
 
+    /// The innermost loop that holds a node, or else 0.
+    pub fn around(&self, node: usize) -> usize {
+        self.innermost[node]
+    }
+
     /// The loops that hold `source` but not `target`, from the inside out.
     pub fn left(&self, source: usize, target: usize) -> impl Iterator<Item = usize> {
         iter::successors(Some(self.innermost[source]), |&inner| Some(self.nest.parent(inner)))

@@ -30,6 +30,24 @@ pub fn is_reducible(graph: &Graph) -> bool {
     loops::Loops::find(graph, &graph.dominators()).is_some()
 }
 
+/// For each node, whether every round of its innermost loop passes it, or else every way through
+/// the function. The graph must be reducible.
+pub fn unavoidable(graph: &Graph) -> Vec<bool> {
+    let dominators = graph.dominators();
+    let loops = loops::Loops::find(graph, &dominators).expect("the graph is reducible");
+    // For each header, the nodes that may end a round. Node 0 stands for the function.
+    let mut ends = graph.latches.clone();
+    for (source, node) in graph.nodes.iter().enumerate() {
+        let left = node.successors.iter().flat_map(|&target| loops.left(source, target));
+        for header in left.chain(node.successors.is_empty().then_some(0)) {
+            ends[header].push(source);
+        }
+    }
+    let last = Vec::from_iter(ends.into_iter().map(|ends| dominators.common_ancestor(ends)));
+    let is_passed = |node| last[loops.around(node)].is_some_and(|it| dominators.is_ancestor(node, it));
+    (0..graph.nodes.len()).map(is_passed).collect()
+}
+
 /// Returns `None` if the graph is irreducible.
 pub fn structure(graph: &Graph, divides_chains: bool) -> Option<Layout> {
     let mut placement = placement::place(graph)?;

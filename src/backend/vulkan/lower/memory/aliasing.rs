@@ -1,9 +1,9 @@
 //! Tells the driver which of a kernel's buffers are only read, and which are reached through
 //! several variables.
 //!
-//! Mesa moves a load from a `NonWritable` buffer past any store, although two arguments may be the
-//! same buffer. So a buffer that is not `restrict` is only marked if nothing is written after a
-//! store that might be to it.
+//! Mesa moves a load from a `NonWritable` buffer past any store or barrier, although two arguments
+//! may be the same buffer. So a buffer that is not `restrict` is only marked if nothing is written
+//! after a store that might be to it, and if the work-items never wait for one another.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,6 +12,7 @@ use inkwell::values::InstructionOpcode::Load;
 use inkwell::values::{FunctionValue, InstructionValue};
 use rspirv::spirv::Decoration::{Aliased, NonWritable, Restrict};
 
+use crate::analysis::calls::with_callees;
 use crate::analysis::flow::terminator;
 use crate::backend::vulkan::dialect::{self, Primitive, space};
 use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, Value};
@@ -40,7 +41,7 @@ pub fn decorate<'ctx>(function: FunctionValue<'ctx>, origin: impl Fn(Value<'ctx>
     };
     let shared = buffers.iter().filter(|&(&words, _)| has(words, Aliased));
     let shared_writes = HashSet::from_iter(shared.flat_map(|(_, buffer)| buffer.writes.clone()));
-    let loads_may_move = !is_followed_by_write(function, &shared_writes);
+    let loads_may_move = !is_followed_by_write(function, &shared_writes) && !synchronizes(function);
 
     for (&words, buffer) in &buffers {
         let is_alone = has(words, Restrict);
@@ -69,6 +70,17 @@ fn buffer_access(instruction: InstructionValue) -> Option<(Value, bool)> {
         }
     };
     (array.ty().address_space() == Some(space::STORAGE_BUFFER)).then_some((array, is_write))
+}
+
+/// Whether another work-item may learn that this one has read a buffer, and then write to it.
+fn synchronizes(function: FunctionValue) -> bool {
+    let mut code = with_callees(function).into_iter().flat_map(FunctionExt::instructions);
+    code.any(|instruction| match Primitive::of(instruction) {
+        Some(primitive) => {
+            matches!(primitive, Primitive::Barrier | Primitive::SubGroupBarrier | Primitive::Fence)
+        }
+        None => dialect::orders_memory(instruction),
+    })
 }
 
 /// Whether the host might see what an instruction does.
