@@ -346,6 +346,23 @@ pub fn replace<'ctx>(
     instruction.replace_with(new);
 }
 
+/// Joins the results of the two branches that end in `ends`, just before `place`. Each number gets
+/// its own phi, because vectors may have been split already.
+pub fn merge_parts<'ctx>(
+    results: [Value<'ctx>; 2],
+    ends: [InstructionValue<'ctx>; 2],
+    place: InstructionValue<'ctx>,
+) -> Value<'ctx> {
+    let ty = results[0].ty();
+    if part_types(ty) == [ty] {
+        let first = place.block().get_first_instruction().expect("the block holds `place`");
+        return Cursor::before(first).merge(results, ends);
+    }
+    let [low, high] = [0, 1].map(|side| Cursor::before(ends[side]).parts(results[side]));
+    let parts = low.into_iter().zip(high).map(|pair| merge_parts(pair.into(), ends, place));
+    Cursor::before(place).join(ty, &Vec::from_iter(parts))
+}
+
 pub fn add_input<'ctx>(phi: Value<'ctx>, value: Value<'ctx>, from: BasicBlock<'ctx>) {
     let phi = phi.as_instruction().and_then(|phi| PhiValue::try_from(phi).ok());
     phi.expect("it is a phi").add_incoming(&[(&basic(value), from)]);

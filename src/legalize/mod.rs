@@ -7,4 +7,5 @@ pub mod overflow;
 pub mod rescale;
 pub mod slots;
 pub mod texel;
+pub mod unaligned;
 pub mod words;

@@ -13,6 +13,8 @@ use super::{FunctionExt, InstructionExt, Type, Value, VariableExt, attribute_kin
 pub trait MemoryExt<'ctx>: Copy {
     /// Computes, just before a `getelementptr`, the bytes that it adds to its base.
     fn emit_offset(self) -> Value<'ctx>;
+    /// Whether a `getelementptr` is known to add no negative number of bytes.
+    fn only_advances(self) -> bool;
     /// The bytes that an `alloca` reserves, if that is a constant.
     fn allocated_bytes(self) -> Option<u64>;
     /// The type of one element of an `alloca`.
@@ -37,6 +39,16 @@ impl<'ctx> MemoryExt<'ctx> for InstructionValue<'ctx> {
         assert_eq!(self.get_opcode(), InstructionOpcode::GetElementPtr);
         // SAFETY: the opcode is checked first.
         unsafe { Value::new(ffi::OclEmitGEPOffset(self.as_value_ref())) }
+    }
+
+    fn only_advances(self) -> bool {
+        assert_eq!(self.get_opcode(), InstructionOpcode::GetElementPtr);
+        // SAFETY: the opcode is checked first.
+        let flags = unsafe { LLVMGEPGetNoWrapFlags(self.as_value_ref()) };
+        let is_natural = |index: Value| {
+            index.as_int().and_then(|it| it.get_sign_extended_constant()).is_some_and(|it| it >= 0)
+        };
+        flags & llvm_sys::LLVMGEPFlagNUW != 0 || self.value().operands().skip(1).all(is_natural)
     }
 
     fn allocated_bytes(self) -> Option<u64> {

@@ -3,6 +3,7 @@
 use inkwell::module::Module;
 use inkwell::values::{AsValueRef, GlobalValue};
 use llvm_sys::core::*;
+use llvm_sys::target::*;
 
 use super::{Metadata, Type, Value, ffi};
 
@@ -12,7 +13,8 @@ pub trait VariableExt<'ctx>: Copy {
     /// A new variable that is external, writable and zero.
     fn zeroed(module: &Module<'ctx>, ty: Type<'ctx>, address_space: u32) -> Self;
     fn value_type(self) -> Type<'ctx>;
-    /// The 32 bits at a byte offset in the initializer; none if they are part of an address.
+    /// The 32 bits at a byte offset in the initializer; none if they are part of an address. A null
+    /// pointer is zeros, in any address space.
     fn initial_word(self, offset: u64) -> Option<u32>;
     fn attachment(self, name: &str) -> Option<Metadata<'ctx>>;
     fn set_attachment(self, name: &str, node: Metadata<'ctx>);
@@ -57,9 +59,12 @@ impl<'ctx> VariableExt<'ctx> for GlobalValue<'ctx> {
             let bits = unsafe { Value::from_raw(ffi::OclFoldLoad(variable.raw(), ty, offset)) }?;
             if bits.is_undefined() { Some(0) } else { bits.as_constant_int() }
         };
-        // LLVM reads a null pointer only as a whole.
-        let of_pair = || Some(read(context.i64_type(), offset & !7)? >> (8 * (offset & 4)));
-        read(context.i32_type(), offset).or_else(of_pair).map(|word| word as u32)
+        // LLVM reads a null pointer only as a whole, and not through a cast.
+        let byte = |at: u64| {
+            if is_in_null(self, offset + at) { Some(0) } else { read(context.i8_type(), offset + at) }
+        };
+        let of_bytes = || (0..4).try_fold(0, |word, at| Some(word | byte(at)? << (8 * at)));
+        read(context.i32_type(), offset).or_else(of_bytes).map(|word| word as u32)
     }
 
     fn attachment(self, name: &str) -> Option<Metadata<'ctx>> {
@@ -97,4 +102,27 @@ impl<'ctx> VariableExt<'ctx> for GlobalValue<'ctx> {
             is_unused
         }
     }
+}
+
+/// Whether a byte of a variable's initializer is part of a null pointer.
+fn is_in_null(variable: GlobalValue, mut offset: u64) -> bool {
+    let mut part = Value::of(variable).initializer();
+    // SAFETY: a variable has a module, and each type is asked only about what its kind has.
+    unsafe {
+        let data = LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable.as_value_ref()));
+        while let Some(whole) = part.filter(|it| !it.ty().contained().is_empty()) {
+            let ty = whole.ty().raw();
+            let index;
+            if let Some(element) = whole.ty().array_element() {
+                let stride = LLVMABISizeOfType(data, element.raw()).max(1);
+                (index, offset) = ((offset / stride) as u32, offset % stride);
+            } else {
+                index = LLVMElementAtOffset(data, ty, offset);
+                offset -= LLVMOffsetOfElement(data, ty, index);
+            }
+            part = Value::from_raw(LLVMGetAggregateElement(whole.raw(), index));
+        }
+    }
+    let source = std::iter::successors(part, |it| it.cast_source()).last();
+    source.is_some_and(|it| it.ty().address_space().is_some() && it == it.ty().null())
 }

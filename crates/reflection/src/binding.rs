@@ -34,6 +34,9 @@ pub enum Content {
     Buffer,
     /// 1 if the user gave a null buffer, for which the host then binds any buffer; else 0.
     IsNull,
+    /// For a buffer that the user also gave for an earlier argument, 1 plus the index of the first
+    /// such argument; else 0.
+    SameAs,
     /// The byte offset that the host chose for a `local` argument: aligned, and at or after the
     /// kernel's `local_bytes` if it has that field.
     LocalOffset,

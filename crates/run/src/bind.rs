@@ -38,7 +38,7 @@ fn check_argument(argument: &Argument, data: &Data) -> Result<(), Error> {
         (ArgumentKind::Image { image_type, .. }, Data::Image(image)) => {
             image.image_type == image_type
         }
-        (ArgumentKind::Buffer { .. }, Data::Buffer(_))
+        (ArgumentKind::Buffer { .. }, Data::Buffer(_) | Data::SameAs(_))
         | (ArgumentKind::Local { .. }, Data::Local(1..))
         | (ArgumentKind::Sampler, Data::Sampler(_)) => true,
         _ => false,

@@ -24,6 +24,8 @@ pub enum Data {
     Value(Vec<u8>),
     /// The contents of a buffer. An empty one is a null pointer.
     Buffer(Vec<u8>),
+    /// The very buffer of the earlier argument with this index, which must be a `Buffer`.
+    SameAs(usize),
     /// A number of bytes of local memory.
     Local(u32),
     /// An image.
@@ -91,10 +93,23 @@ impl Launch {
                 "the local size {local:?} does not divide the global size {global:?}"
             ));
         }
-        self.arguments.iter().try_for_each(|data| match data {
-            Data::Image(image) => image.check(),
+        self.arguments.iter().enumerate().try_for_each(|(index, data)| match *data {
+            Data::Image(ref image) => image.check(),
+            Data::SameAs(other)
+                if !matches!(self.arguments[..index].get(other), Some(Data::Buffer(_))) =>
+            {
+                invalid(format!("argument {other} is no buffer that comes before argument {index}"))
+            }
             _ => Ok(()),
         })
+    }
+
+    /// The index of the argument that holds the data of this one.
+    pub(crate) fn holder(&self, argument: usize) -> usize {
+        match self.arguments[argument] {
+            Data::SameAs(earlier) => earlier,
+            _ => argument,
+        }
     }
 
     /// Global ids are 32 bits wide on most targets.

@@ -36,14 +36,15 @@ define spir_kernel void @bytes(ptr addrspace(1) %out, i32 %i) {
   ret void
 }
 
-; Two objects escape, so a tag takes two bits, and a buffer must stay below 2^30 bytes.
+; The slots hold pointers into two objects, so their tags are kept beside them.
 ; CHECK-LABEL: @stored()
+; CHECK: call i32 @vulkan.length.i32(ptr addrspace(11) @stored.a)
+; CHECK: %slots.tags = alloca [3 x i32]
 ; CHECK: %slots = alloca [2 x i32]
-; CHECK: store i32 1073741824
-; CHECK: store i32 -2147483648
+; CHECK: store i32 2, ptr %slots.tags
 ; JSON-NOT: max_buffer_bytes
 ; JSON: "name": "stored"
-; JSON: "max_buffer_bytes": 1073610752
+; JSON-NOT: max_buffer_bytes
 define spir_kernel void @stored(ptr addrspace(1) %a, ptr addrspace(1) %b, i32 %i) {
   %slots = alloca [2 x ptr addrspace(1)]
   store ptr addrspace(1) %a, ptr %slots

@@ -160,3 +160,70 @@ KERNEL(work_items) {
   START;
   AXIS(0), AXIS(1), AXIS(2), PUT(get_work_dim());
 }
+
+typedef struct { uchar tag; global uint *to; ushort rest; } __attribute__((packed)) Tight;
+typedef struct { global uint *to; uint count, sizes[3]; } View;
+
+KERNEL(pointers_are_copied) {
+  START;
+  for (int i = 0; i < 16; ++i)
+    out[200 + i] = ~in[i];
+  global uint *either[2] = {in, out + 200};
+  View views[3], copy[2];
+  Tight tight[3], moved[3];
+  for (int i = 0; i < 3; ++i) {
+    views[i].to = either[in[i] & 1] + i, views[i].count = in[i + 3] % 8;
+    views[i].sizes[in[i] % 3] = in[i + 6];
+    tight[i].to = either[in[i] >> 1 & 1] + 2 * i, tight[i].tag = in[i], tight[i].rest = in[i] >> 8;
+  }
+  copy[in[9] & 1] = views[in[10] % 3], copy[~in[9] & 1] = views[in[11] % 3];
+  PUT(copy[0].to[copy[1].count]), PUT(copy[1].to[copy[0].count]);
+  for (uint i = 0; i < sizeof(Tight); ++i)
+    ((uchar *)&moved[in[12] % 3])[i] = ((uchar *)&tight[in[13] % 3])[i];
+  PUT(*moved[in[12] % 3].to), PUT(moved[in[12] % 3].rest);
+}
+
+KERNEL(pointers_as_integers) {
+  START;
+  out[200] = 77, out[201] = 78;
+  uintptr_t a = (uintptr_t)in, b = (uintptr_t)(out + 200), both[2] = {a, b};
+  union { uintptr_t bits; global uint *to; } cells[2] = {{a + 4}, {b + 4}};
+  PUT(*(global uint *)(both[in[0] & 1] + 4 * (in[1] & 1))), PUT(*cells[in[2] & 1].to);
+  PUT(*(global uint *)(both[in[3] & 1] + 1 + 3 & ~(uintptr_t)3));
+  PUT(*(global uint *)(a ^ b ^ both[in[4] & 1])), PUT(*(global uint *)(a + (both[in[5] & 1] - a)));
+  PUT(both[in[6] & 1] == a), PUT(a + 64 <= b || b + 64 <= a), PUT(both[in[7] & 1] % 4);
+}
+
+KERNEL(pointers_in_local_memory) {
+  START;
+  uint me = get_local_id(0);
+  global uint *local rows[16];
+  out[200] = id;
+  rows[me] = in[0] & 1 ? in + 1 : out + 200;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  PUT(*rows[me ^ 3]);
+}
+
+constant struct __attribute__((packed)) Nothing {
+  char first;
+  global uint *buffer;
+  local uint *shared;
+  constant uchar *table;
+  short last;
+} nothing[2] = {{1, 0, 0, 0, 2}, {3, 0, 0, 0, 4}};
+
+KERNEL(null_initialisers) {
+  START;
+  uint own = 5, *privates[4] = {0};
+  global uint *globals[4] = {0};
+  local uint *locals[4] = {0};
+  constant uchar *constants[4] = {0};
+  uint set = in[0] & 3, read = in[1] & 3;
+  scratch[get_local_id(0)] = 6;
+  privates[set] = &own, globals[set] = in, constants[set] = bytes;
+  locals[set] = scratch + get_local_id(0);
+  PUT(privates[read] ? *privates[read] : 1), PUT(globals[read] ? *globals[read] : 2);
+  PUT(locals[read] ? *locals[read] : 3), PUT(constants[read] ? *constants[read] : 4);
+  constant struct Nothing *none = &nothing[in[2] & 1];
+  PUT(none->first), PUT(!none->buffer), PUT(!none->shared), PUT(!none->table), PUT(none->last);
+}

@@ -25,6 +25,7 @@ pub(super) fn fill(
         let Location::Parameter { offset, size, .. } = binding.location else {
             return Err(unknown());
         };
+        let owner = owner.map(|owner| launch.holder(owner));
         let data = owner.map(|owner| &launch.arguments[owner]);
         let bytes = match (&binding.content, owner.zip(data)) {
             (Content::Unused, _) => continue,

@@ -163,9 +163,8 @@ impl Program {
         let kernel = self.kernel(&launch.kernel)?;
         let mut objects = Vec::new();
         for (index, data) in (0..).zip(&launch.arguments) {
-            let object = Object::new(&self.device, data, Access::ReadWrite, Route::default())?;
-            object.set(&kernel, index)?;
-            objects.push(object);
+            objects.push(Object::new(&self.device, data, Access::ReadWrite, Route::default())?);
+            objects[launch.holder(index as usize)].set(&kernel, index)?;
         }
         self.enqueue(&kernel, [0; 3], &launch.global, launch.local.as_deref())?;
         self.read_back(&objects, launch, &Plan::new([0; 3], 0))
@@ -206,6 +205,7 @@ impl Program {
             let Location::KernelArg { index } = binding.location else {
                 return Err(bind::unknown(binding));
             };
+            let owner = owner.map(|owner| launch.holder(owner));
             let data = owner.map(|owner| &launch.arguments[owner]);
             match (&binding.content, owner.zip(data)) {
                 (Content::Buffer, Some((owner, Data::Buffer(_))))

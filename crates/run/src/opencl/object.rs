@@ -46,6 +46,8 @@ impl Object {
             Data::Local(bytes) => Ok(Self::Local(*bytes)),
             Data::Buffer(bytes) if bytes.is_empty() => Ok(Self::Buffer(None)),
             Data::Buffer(bytes) => Ok(Self::Buffer(Some(buffer(device, bytes, route)?))),
+            // The earlier argument's object is set in place of this one.
+            Data::SameAs(_) => Ok(Self::Buffer(None)),
             Data::Image(data) => image(device, data, access, route),
             Data::Sampler(data) => sampler(device, *data),
         }

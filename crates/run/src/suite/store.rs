@@ -37,6 +37,7 @@ struct StoredCase {
 enum Stored {
     Value(Span),
     Buffer(Span),
+    SameAs(usize),
     Local(u32),
     Image(ImageType, Format, [u32; 3], Span),
     Sampler(Sampler),
@@ -59,6 +60,7 @@ impl<'a> Pool<'a> {
         match data {
             Data::Value(bytes) => Stored::Value(span(bytes)),
             Data::Buffer(bytes) => Stored::Buffer(span(bytes)),
+            Data::SameAs(earlier) => Stored::SameAs(*earlier),
             Data::Local(bytes) => Stored::Local(*bytes),
             Data::Image(i) => Stored::Image(i.image_type, i.format, i.size, span(&i.bytes)),
             Data::Sampler(sampler) => Stored::Sampler(*sampler),
@@ -111,6 +113,7 @@ pub fn read(folder: &Path) -> Result<Vec<Case>, Error> {
         Ok::<_, Error>(match stored {
             Stored::Value(span) => Data::Value(bytes(span)?),
             Stored::Buffer(span) => Data::Buffer(bytes(span)?),
+            Stored::SameAs(earlier) => Data::SameAs(earlier),
             Stored::Local(bytes) => Data::Local(bytes),
             Stored::Image(image_type, format, size, span) => {
                 Data::Image(Image { image_type, format, size, bytes: bytes(span)? })

@@ -48,7 +48,12 @@ impl Bindings {
         let push = vec![0; kernel.push_constant_bytes.unwrap_or(0).next_multiple_of(4) as usize];
         let mut bindings = Self { push, ..Self::default() };
         for (index, binding) in bind::bindings(kernel) {
-            let owner = index.map(|index| (index, &launch.arguments[index]));
+            // Only `same_as` tells a buffer that is given again from its first use.
+            let holder = |index| match binding.content {
+                Content::SameAs => index,
+                _ => launch.holder(index),
+            };
+            let owner = index.map(holder).map(|index| (index, &launch.arguments[index]));
             let bytes =
                 || numbers(&binding.content, owner.map(|owner| owner.1), launch, offset, local);
             let placed = match binding.location {
@@ -189,6 +194,8 @@ fn numbers(
 ) -> Option<Vec<u8>> {
     let numbers: &[u32] = match (content, data) {
         (Content::IsNull, Some(Data::Buffer(bytes))) => &[bytes.is_empty().into()],
+        (Content::SameAs, Some(Data::Buffer(_))) => &[0],
+        (Content::SameAs, Some(&Data::SameAs(earlier))) => &[earlier as u32 + 1],
         (Content::LocalBytes, Some(Data::Local(bytes))) => &[*bytes],
         // A launch is one dispatch here, and its groups all have one size.
         (Content::LocalSize | Content::EnqueuedLocalSize, _) => &local,

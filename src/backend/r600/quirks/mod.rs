@@ -14,6 +14,7 @@ pub mod long_to_float;
 pub mod merged_samples;
 pub mod narrow_division;
 pub mod negative_zero;
+pub mod odd_addresses;
 pub mod passes;
 pub mod private_lifetimes;
 pub mod private_register_count;
@@ -62,6 +63,7 @@ pub const ALL: &[&Quirk] = &[
     &half_to_long::QUIRK,
     &float_selects::QUIRK,
     &negative_zero::QUIRK,
+    &odd_addresses::QUIRK,
     &atomic_increments::QUIRK,
     &fences::QUIRK,
     &atomic_addresses::QUIRK,

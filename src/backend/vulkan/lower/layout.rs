@@ -8,7 +8,7 @@
 //! | Values | Push constants, or else one more buffer |
 //! | Tables, variables and `printf`'s records | The set after that |
 //! | Formats and sampler bits | Push constants, after the values |
-//! | The launch, `local` sizes and null buffers | Specialization constants |
+//! | The launch, `local` sizes, and null or equal buffers | Specialization constants |
 //!
 //! For clvk the push constants start with the [regions](super::launch), and the formats come
 //! before the values. It keeps all three in one array, even when the values go to a buffer, so the
@@ -43,6 +43,11 @@ pub mod spec {
 
     pub const fn is_null(argument: usize) -> u32 {
         local_bytes(argument) + 1
+    }
+
+    /// A buffer has no use for the id of a `local` argument's size.
+    pub const fn same_as(argument: usize) -> u32 {
+        local_bytes(argument)
     }
 }
 

@@ -19,6 +19,7 @@ use super::{layout, tables};
 use crate::backend::vulkan::dialect::{self, MAX_RECORDED_BYTES, PROGRAM_VARIABLES};
 use crate::backend::vulkan::dialect::{address, decorate, space};
 use crate::backend::vulkan::isa::is_64_bit;
+use crate::backend::vulkan::quirks::forgotten_facts;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Cursor, part_types};
 use crate::llvm::expand_constant_expressions;
@@ -40,6 +41,7 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
     let mut reflection = dialect::reflection(module)?;
+    forgotten_facts::apply(module, &reflection, session.options);
     let mut variables = Vec::from_iter(module.get_globals().filter(|&it| is_variable(it)));
     let (Some(&function), false) = (module.definitions().first(), variables.is_empty()) else {
         return Ok(());
@@ -91,7 +93,7 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
     Ok(())
 }
 
-fn is_variable(global: GlobalValue) -> bool {
+pub fn is_variable(global: GlobalValue) -> bool {
     let is_global = address(global).ty().address_space() == Some(GLOBAL);
     is_global && !global.is_constant() && !global.is_declaration()
 }

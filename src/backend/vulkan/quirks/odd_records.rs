@@ -1,8 +1,11 @@
-//! Lowers the stated alignment of an access into an array of structs, to what their size allows.
+//! Does not trust the stated alignment of an access that byte arithmetic leads to.
 //!
 //! llama.cpp reads a `uint` from each of its 22-byte blocks, so every other read is misaligned.
 //! OpenCL leaves that undefined, but the GPUs that the kernel was written for allow it. We would
 //! silently read the word that the address is rounded down to.
+//!
+//! In an array of such structs the alignment is lowered to what their size allows. Any other
+//! address is most likely aligned, and is [tested at run time](unaligned).
 //!
 //! ```llvm
 //! %block = getelementptr { half, [20 x i8] }, ptr %blocks, i32 %i
@@ -16,6 +19,7 @@ use inkwell::targets::TargetData;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionValue};
 
+use crate::legalize::unaligned;
 use crate::llvm::{FunctionExt, InstructionExt, MemoryExt};
 use crate::options::Options;
 use crate::pass::Quirk;
@@ -55,6 +59,7 @@ pub fn apply(function: FunctionValue, data: &TargetData, options: &Options) {
             }
         }
     }
+    unaligned::guard(function, data);
 }
 
 /// The alignment that a step through structs keeps, if it is less than a word's.

@@ -13,7 +13,7 @@ use inkwell::values::InstructionValue;
 
 use crate::backend::r600::isa::target_data;
 use crate::backend::r600::quirks::{
-    private_vectors, register_pairs, short_vectors, splitting, unaligned_accesses,
+    odd_addresses, private_vectors, register_pairs, short_vectors, splitting, unaligned_accesses,
     vector_parameters,
 };
 use crate::diagnostic::Result;
@@ -37,6 +37,9 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         }
         if private_vectors::QUIRK.is_on(options) {
             private_vectors::forbid(kernel.function);
+        }
+        if odd_addresses::QUIRK.is_on(options) {
+            odd_addresses::guard(kernel.function, &data);
         }
         for instruction in kernel.function.instructions() {
             if splitting::can_split(instruction) {

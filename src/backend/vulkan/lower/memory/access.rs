@@ -10,7 +10,7 @@ use super::objects::{Kind, Object};
 use super::pointers::{Address, Pointers};
 use super::views::Views;
 use crate::analysis::kernel::Kernel;
-use crate::backend::vulkan::dialect::is_wide_atomic;
+use crate::backend::vulkan::dialect::{is_wide_atomic, space};
 use crate::diagnostic::Result;
 use crate::ir::{self, Cursor};
 use crate::legalize::fields::is_numeric;
@@ -45,7 +45,7 @@ pub fn move_as_integer(access: InstructionValue, data: &TargetData) {
 
 pub fn check<'ctx>(
     kernel: &Kernel,
-    pointers: &Pointers<'ctx>,
+    pointers: &Pointers<'_, 'ctx>,
     access: InstructionValue<'ctx>,
 ) -> Result<()> {
     let Some(pointer) = access.accessed_pointer() else {
@@ -65,15 +65,34 @@ pub fn check<'ctx>(
     {
         let help = "a shader has no addresses; pass what it points to as an argument";
         ("a pointer that was not made by the kernel is used".to_owned(), help)
+    } else if loses_tag(pointers, access) {
+        let help = "declare that array in the kernel, or store indices in it";
+        ("a local argument holds pointers into a buffer and into other memory".to_owned(), help)
     } else {
         return Ok(());
     };
     Err(kernel.error_at(access, message).help(help).into())
 }
 
+/// Whether a pointer is loaded from a `local` argument that would need an array of
+/// [tags](super::tags). The host would not know to leave room for it.
+fn loses_tag<'ctx>(pointers: &Pointers<'_, 'ctx>, load: InstructionValue<'ctx>) -> bool {
+    let needs_tags = |&object: &usize| {
+        let (content, holder) = (pointers.targets.content_of(object), pointers.objects[object]);
+        content.len() > 1
+            && content.iter().any(|target| pointers.arguments.contains_key(target))
+            && holder.words.ty().address_space() == Some(space::WORKGROUP)
+            && holder.array().array_length() == Some(0)
+    };
+    load.get_opcode() == Load
+        && pointers.targets.of(load.operand(0)).iter().any(needs_tags)
+        && load.value().users().into_iter().any(|user| pointers.unpacked.contains(&user))
+        && pointers.width() == 32
+}
+
 pub fn lower<'ctx>(
     access: InstructionValue<'ctx>,
-    pointers: &Pointers<'ctx>,
+    pointers: &Pointers<'_, 'ctx>,
     views: &Views<'_, 'ctx>,
     data: &TargetData,
 ) {
@@ -127,23 +146,5 @@ fn dispatch<'ctx>(
     let ends = place.branch_before(cursor.icmp_by(ULT, address.tag, high[0].0.into()));
     let low = dispatch(access, ends[0], low, address, views, data);
     let high = dispatch(access, ends[1], high, address, views, data);
-    Some(merge([low?, high?], ends, place))
-}
-
-/// Joins the results of two branches before `place`. Vectors have been split already, and must not
-/// come back as phis, so each number gets its own.
-fn merge<'ctx>(
-    results: [Value<'ctx>; 2],
-    ends: [InstructionValue<'ctx>; 2],
-    place: InstructionValue<'ctx>,
-) -> Value<'ctx> {
-    let ty = results[0].ty();
-    if ty.scalar_bits().is_some() {
-        let first = place.block().get_first_instruction().expect("the block holds `place`");
-        return Cursor::before(first).merge(results, ends);
-    }
-    let [low, high] = [0, 1].map(|side| Cursor::before(ends[side]).parts(results[side]));
-    let parts =
-        Vec::from_iter(low.into_iter().zip(high).map(|pair| merge(pair.into(), ends, place)));
-    Cursor::before(place).join(ty, &parts)
+    Some(ir::merge_parts([low?, high?], ends, place))
 }

@@ -13,23 +13,31 @@
 
 mod access;
 mod aliasing;
+mod buffers;
+mod comparisons;
+mod numbers;
 mod objects;
 mod pointers;
+mod tags;
+pub mod targets;
 mod views;
 mod wide_locals;
 
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;
+use ocl_reflection as reflection;
+use ocl_reflection::{Binding, Content, Location};
 
 use self::objects::Arrays;
 use self::pointers::Pointers;
 use self::views::Views;
+use super::layout::spec;
 use crate::analysis::kernel::Kernel;
 use crate::backend::vulkan::dialect;
 use crate::backend::vulkan::quirks::odd_records;
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, ModuleExt, expand_constant_expressions};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, expand_constant_expressions};
 use crate::options::Options;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
@@ -48,29 +56,33 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
     let mut arrays = Arrays::new(module);
     let options = session.options;
     let views = Views::new(module, options);
-    let limits = session.for_each_function(module, |kernel, function| {
-        lower(module, &mut arrays, &views, kernel, function, options)
+    let compared = session.for_each_function(module, |kernel, function| {
+        let described = reflection.kernels.iter().find(|it| it.name == function.name());
+        lower(&mut arrays, &views, kernel, described, function, options)
     });
     wide_locals::redirect(module, &views.wide_locals());
     for kernel in &mut reflection.kernels {
-        let limits = limits.get(&kernel.name).into_iter().flatten().flatten();
-        kernel.max_buffer_bytes = limits.copied().chain(kernel.max_buffer_bytes).min();
+        for &position in compared.get(&kernel.name).into_iter().flatten().flatten() {
+            let location = Location::SpecConstant { id: spec::same_as(position) };
+            kernel.arguments[position].bindings.push(Binding::new(Content::SameAs, location));
+        }
     }
     dialect::set_reflection(module, session, reflection);
     Ok(())
 }
 
-/// Returns the size that objects must keep within, if there is one.
+/// Returns the positions of the arguments for which the host must say whether they are one buffer.
 fn lower<'ctx>(
-    module: &Module<'ctx>,
     arrays: &mut Arrays<'_, 'ctx>,
     views: &Views<'_, 'ctx>,
     kernel: &Kernel<'ctx>,
+    described: Option<&reflection::Kernel>,
     function: FunctionValue<'ctx>,
     options: &Options,
-) -> Result<Option<u32>> {
+) -> Result<Vec<usize>> {
+    let module = arrays.module;
     if function.get_string_attribute(AttributeLoc::Function, DONE).is_some() {
-        return Ok(None);
+        return Ok(Vec::new());
     }
     function.add_attribute(
         AttributeLoc::Function,
@@ -78,22 +90,20 @@ fn lower<'ctx>(
     );
     let data = module.target_data();
     function.remove_unreachable_blocks();
-    function.instructions().into_iter().for_each(|old| access::move_as_integer(old, &data));
     expand_constant_expressions(function);
     odd_records::apply(function, &data, options);
+    function.instructions().into_iter().for_each(|old| access::move_as_integer(old, &data));
+    expand_constant_expressions(function);
 
-    let code = function.instructions();
-    let mut pointers = Pointers::trace(arrays, kernel, &code)?;
-    code.into_iter().try_for_each(|old| access::check(kernel, &pointers, old))?;
-    pointers.compute(function);
+    let mut code = function.instructions();
+    let mut pointers = Pointers::trace(arrays, kernel, described, &code, options.clvk)?;
+    code.retain(|old| old.accessed_pointer().is_some());
+    code.iter().try_for_each(|&old| access::check(kernel, &pointers, old))?;
+    pointers.compute(arrays, function);
     // The accesses are taken last to first, because splitting a block moves all that follows.
-    function
-        .instructions()
-        .into_iter()
-        .rev()
-        .for_each(|old| access::lower(old, &pointers, views, &data));
-    let limit = pointers.size_limit();
+    code.into_iter().rev().for_each(|old| access::lower(old, &pointers, views, &data));
+    let compared = pointers.identities.keys().map(|object| pointers.arguments[object]).collect();
     pointers.erase();
     aliasing::decorate(function, |name| views.origin(name));
-    Ok(limit)
+    Ok(compared)
 }

@@ -19,6 +19,21 @@ pub struct Object<'ctx> {
     pub kind: Kind,
 }
 
+impl<'ctx> Object<'ctx> {
+    /// The type of its words. That of an argument has the length 0.
+    pub fn array(self) -> Type<'ctx> {
+        match self.words.as_instruction() {
+            Some(slot) => slot.allocated_type(),
+            None => self.words.as_global_variable().expect("it is no slot").value_type(),
+        }
+    }
+}
+
+/// The tag that names the object at a position in its function's list.
+pub fn tag(object: usize) -> u32 {
+    object as u32 + 1
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Private,
@@ -31,7 +46,7 @@ pub enum Kind {
 pub type Refusal = (String, &'static str);
 
 pub struct Arrays<'a, 'ctx> {
-    module: &'a Module<'ctx>,
+    pub module: &'a Module<'ctx>,
     variables: HashMap<GlobalValue<'ctx>, Object<'ctx>>,
 }
 
@@ -45,7 +60,33 @@ impl<'a, 'ctx> Arrays<'a, 'ctx> {
         self.module.get_global(dialect::PROGRAM_VARIABLES).map(address)
     }
 
-    pub fn for_slot(&self, slot: InstructionValue<'ctx>) -> Result<Object<'ctx>, Refusal> {
+    /// `root` is a variable or a stack slot.
+    pub fn for_root(&mut self, root: Value<'ctx>) -> Result<Object<'ctx>, Refusal> {
+        match root.as_instruction() {
+            Some(slot) => self.for_slot(slot),
+            None => self.for_variable(root.as_global_variable().expect("it is no slot")),
+        }
+    }
+
+    /// A new array beside a private or a `local` variable, with one more word. Returns the index of
+    /// that word too.
+    pub fn for_tags(&self, object: Object<'ctx>) -> Option<(Value<'ctx>, u32)> {
+        let count = object.array().array_length().filter(|&count| count > 0)? as u32;
+        let ty = self.module.get_context().i32_type().array_type(count + 1);
+        let name = format!("{}.tags", object.words.name());
+        if let Some(slot) = object.words.as_instruction() {
+            return Some((Cursor::before(slot).stack_slot(Type::of(ty), 4).named(&name), count));
+        }
+        if object.words.ty().address_space() != Some(space::WORKGROUP) {
+            return None;
+        }
+        let tags = dialect::words(self.module, count + 1, space::WORKGROUP, &name);
+        tags.set_initializer(&ty.get_undef());
+        tags.set_linkage(Linkage::Internal);
+        Some((address(tags), count))
+    }
+
+    fn for_slot(&self, slot: InstructionValue<'ctx>) -> Result<Object<'ctx>, Refusal> {
         let bytes = slot.allocated_bytes().ok_or_else(|| {
             ("a private array's size is not a constant".to_owned(), "give it a fixed size")
         })?;
@@ -56,7 +97,7 @@ impl<'a, 'ctx> Arrays<'a, 'ctx> {
         Ok(Object { words: words.named(&name), kind: Kind::Private })
     }
 
-    pub fn for_variable(&mut self, variable: GlobalValue<'ctx>) -> Result<Object<'ctx>, Refusal> {
+    fn for_variable(&mut self, variable: GlobalValue<'ctx>) -> Result<Object<'ctx>, Refusal> {
         if let Some(&known) = self.variables.get(&variable) {
             return Ok(known);
         }

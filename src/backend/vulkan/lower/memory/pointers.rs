@@ -1,212 +1,210 @@
-//! Finds what each pointer of a function may point to, and computes it as a tag and an offset.
-//!
-//! The tag numbers the object, from 1, and is 0 for null. Where a pointer must be one integer, as
-//! in memory, the tag takes its top bits. Only objects that *escape* in that way need to fit
-//! there, so they get the first tags. Program-scope variables share the tag of null, as the only
-//! one that is the same in every kernel.
+//! Computes each pointer of a function as a tag, which names the object, and an offset.
 
-use std::collections::{BTreeSet, HashMap};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 
-use inkwell::IntPredicate::{EQ, NE, SGE, SGT, SLE, SLT, UGE, UGT, ULE, ULT};
+use inkwell::IntPredicate::EQ;
+use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionValue};
+use ocl_reflection as reflection;
 
-use super::objects::{Arrays, Object, Refusal};
+use super::buffers;
+use super::numbers::{Numbered, Numbers};
+use super::objects::{Arrays, Object, tag};
+use super::tags::{MIXED, Place, Tags};
+use super::targets::{Set, Targets, is_pointer};
 use crate::analysis::flow::reverse_post_order;
 use crate::analysis::kernel::Kernel;
+use crate::backend::vulkan::isa::is_64_bit;
 use crate::diagnostic::Result;
 use crate::ir::{self, Cursor};
-use crate::llvm::{InstructionExt, MemoryExt, Value};
-
-/// How far outside its object a pointer may be and still come back from an integer.
-const SLACK: u32 = 1 << 16;
+use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, ModuleExt, Value};
 
 #[derive(Clone, Copy)]
 pub struct Address<'ctx> {
+    /// It is 0 for null.
     pub tag: Value<'ctx>,
     pub offset: Value<'ctx>,
+    /// The pointer as an integer. It is left out of a function that has no use for any.
+    pub number: Option<Value<'ctx>>,
 }
 
-#[derive(Default)]
-pub struct Pointers<'ctx> {
-    /// Each object, with the variable or stack slot that it stands for.
-    objects: Vec<(Value<'ctx>, Object<'ctx>)>,
-    candidates: HashMap<Value<'ctx>, BTreeSet<usize>>,
-    escaped: BTreeSet<usize>,
-    /// Whether an integer becomes a pointer anywhere.
-    unpacks: bool,
-    program_variables: Option<Value<'ctx>>,
+pub struct Pointers<'a, 'ctx> {
+    module: &'a Module<'ctx>,
+    /// What the whole function shares is computed before this instruction.
+    start: InstructionValue<'ctx>,
+    pub targets: Targets<'ctx>,
+    pub objects: Vec<Object<'ctx>>,
+    /// The position among the arguments of each object that is a buffer argument.
+    pub arguments: HashMap<usize, usize>,
+    /// For the buffers that the host is asked about, a word that is equal if two are the same.
+    pub identities: HashMap<usize, Value<'ctx>>,
+    pub is_for_clvk: bool,
+    /// The pointers that may have been integers, or in memory.
+    pub unpacked: HashSet<Value<'ctx>>,
+    /// The pointers that may lie before their objects.
+    pub receding: HashSet<Value<'ctx>>,
+    pub numbers: Option<Numbers<'ctx>>,
+    sizes: RefCell<HashMap<usize, Value<'ctx>>>,
     addresses: HashMap<Value<'ctx>, Address<'ctx>>,
 }
 
-fn is_pointer(value: Value) -> bool {
-    value.ty().address_space().is_some()
-}
-
-/// The pointers that an instruction works on. The arguments of calls are left out, as they do not
-/// address memory.
-fn pointer_operands<'ctx>(user: InstructionValue<'ctx>) -> impl Iterator<Item = Value<'ctx>> {
-    let is_call = user.get_opcode() == Call;
-    user.value().operands().filter(move |&operand| !is_call && is_pointer(operand))
-}
-
-impl<'ctx> Pointers<'ctx> {
+impl<'a, 'ctx> Pointers<'a, 'ctx> {
+    /// `described` is the function's own reflection, if it is a kernel.
     pub fn trace(
-        arrays: &mut Arrays<'_, 'ctx>,
+        arrays: &mut Arrays<'a, 'ctx>,
         kernel: &Kernel<'ctx>,
+        described: Option<&reflection::Kernel>,
         code: &[InstructionValue<'ctx>],
+        is_for_clvk: bool,
     ) -> Result<Self> {
-        let mut all = Self { program_variables: arrays.program_variables(), ..Self::default() };
-        for &user in code {
-            for pointer in pointer_operands(user) {
-                all.add_source(arrays, pointer)
-                    .map_err(|(message, help)| kernel.error_at(user, message).help(help))?;
-            }
+        let targets = Targets::trace(code, arrays.program_variables().as_slice());
+        let mut objects = Vec::new();
+        for &root in &targets.objects {
+            objects.push(arrays.for_root(root).map_err(|(message, help)| {
+                let uses = |user: &&InstructionValue| user.value().operands().any(|it| it == root);
+                kernel.error_at(*code.iter().find(uses).unwrap_or(&code[0]), message).help(help)
+            })?);
         }
-        let mut flows = code.to_vec();
-        flows.retain(|user| is_pointer(user.value()) || user.get_opcode() == PtrToInt);
-        all.unpacks = flows.iter().any(|user| user.get_opcode() == IntToPtr);
-        // The address of a program-scope variable may have escaped in another launch.
-        if let Some(buffer) = all.program_variables.filter(|_| all.unpacks) {
-            all.add_source(arrays, buffer).expect("it is an array of words already");
-            all.escaped.extend(&all.candidates[&buffer]);
-        }
-        while flows.iter().fold(false, |has_grown, &user| all.propagate(user) | has_grown) {}
-        Ok(all)
-    }
-
-    fn add_source(
-        &mut self,
-        arrays: &mut Arrays<'_, 'ctx>,
-        pointer: Value<'ctx>,
-    ) -> Result<(), Refusal> {
-        if self.candidates.contains_key(&pointer) {
-            return Ok(());
-        }
-        let source = pointer.as_instruction().map(|source| (source, source.get_opcode()));
-        let object = match (source, pointer.as_global_variable()) {
-            (_, Some(variable)) => arrays.for_variable(variable)?,
-            (Some((slot, Alloca)), _) => arrays.for_slot(slot)?,
-            (
-                Some((
-                    _,
-                    GetElementPtr | AddrSpaceCast | BitCast | Freeze | Select | Phi | IntToPtr,
-                )),
-                _,
-            ) => {
-                return Ok(());
-            }
-            _ if pointer.is_undefined() || pointer == pointer.ty().null() => return Ok(()),
-            _ => {
+        for &user in code.iter().filter(|user| user.get_opcode() != Call) {
+            if user.value().operands().any(has_unknown_origin) {
+                let error = kernel.error_at(user, "a pointer of unknown origin is used");
                 let help = "derive pointers from the kernel's arguments and variables";
-                return Err(("a pointer of unknown origin is used".to_owned(), help));
+                return Err(error.help(help).into());
             }
-        };
-        self.candidates.insert(pointer, BTreeSet::from([self.objects.len()]));
-        self.objects.push((pointer, object));
-        Ok(())
-    }
-
-    /// Adds the objects of the operands to those of the result. Returns whether that set grew.
-    fn propagate(&mut self, user: InstructionValue<'ctx>) -> bool {
-        let inputs = pointer_operands(user).filter_map(|operand| self.candidates.get(&operand));
-        let mut found: Vec<_> = inputs.flatten().copied().collect();
-        if user.get_opcode() == IntToPtr {
-            found.extend(&self.escaped);
         }
-        let known = match user.get_opcode() {
-            PtrToInt => &mut self.escaped,
-            _ if found.is_empty() => return false,
-            _ => self.candidates.entry(user.value()).or_default(),
+        let recedes = |it: InstructionValue| match it.get_opcode() {
+            GetElementPtr => !it.only_advances(),
+            opcode => opcode == IntToPtr,
         };
-        let before = known.len();
-        known.extend(found);
-        known.len() > before
-    }
-
-    fn tag(&self, object: usize) -> u32 {
-        if Some(self.objects[object].0) == self.program_variables {
-            return 0;
-        }
-        let position = match self.escaped.contains(&object) {
-            true => self.escaped.range(..object).count(),
-            false => self.escaped.len() + object,
-        };
-        position as u32 + 1
-    }
-
-    /// The bits that are left for the offset in a packed pointer.
-    fn offset_bits(&self) -> u32 {
-        (self.escaped.len() as u32).max(1).leading_zeros()
-    }
-
-    /// The size that escaped objects must keep within, if their tags are ever read back.
-    pub fn size_limit(&self) -> Option<u32> {
-        let is_packed = self.unpacks && !self.escaped.is_empty();
-        is_packed.then(|| (1u32 << self.offset_bits()).saturating_sub(2 * SLACK))
+        let compares = code.iter().any(|it| it.get_opcode() == ICmp && is_pointer(it.operand(0)));
+        let subtracts = code.iter().any(|it| it.get_opcode() == PtrToInt);
+        Ok(Self {
+            module: arrays.module,
+            start: code[0].function().first_instruction(),
+            arguments: buffers::arguments(&objects, described),
+            identities: HashMap::new(),
+            is_for_clvk,
+            unpacked: derived(code, |source| source.get_opcode() == IntToPtr),
+            receding: derived(code, |source| (compares || subtracts) && recedes(source)),
+            numbers: None,
+            sizes: RefCell::default(),
+            addresses: HashMap::new(),
+            targets,
+            objects,
+        })
     }
 
     /// What a pointer may point to, in the order of the tags.
     pub fn objects_of(&self, pointer: Value<'ctx>) -> Vec<(u32, Object<'ctx>)> {
-        let indices = self.candidates.get(&pointer).into_iter().flatten();
-        let mut objects: Vec<_> =
-            indices.map(|&index| (self.tag(index), self.objects[index].1)).collect();
-        objects.sort_by_key(|&(tag, _)| tag);
-        objects
+        self.targets.of(pointer).iter().map(|&index| (tag(index), self.objects[index])).collect()
     }
 
-    /// Null and undefined pointers are not listed.
     pub fn address_of(&self, pointer: Value<'ctx>) -> Address<'ctx> {
-        let zero = Value::word(pointer.ty().context(), 0);
-        self.addresses.get(&pointer).copied().unwrap_or(Address { tag: zero, offset: zero })
+        // Null and undefined pointers are not listed.
+        self.addresses.get(&pointer).copied().unwrap_or_else(|| {
+            let zero = Value::word(pointer.ty().context(), 0);
+            Address { tag: zero, offset: zero, number: self.numbers.as_ref().map(|it| it.ty.null()) }
+        })
+    }
+
+    /// An upper bound of an object's size.
+    pub fn bytes(&self, object: usize) -> Value<'ctx> {
+        let ask = || buffers::bytes(self.module, &Cursor::before(self.start), self.objects[object]);
+        *self.sizes.borrow_mut().entry(object).or_insert_with(ask)
+    }
+
+    pub fn width(&self) -> u32 {
+        if is_64_bit(&self.module.triple()) { 64 } else { 32 }
     }
 
     /// Computes each pointer's address beside it, and replaces the comparisons of pointers and
     /// their conversions to integers.
-    pub fn compute(&mut self, function: FunctionValue<'ctx>) {
-        let context = function.get_type().get_context();
-        for (index, &(root, _)) in self.objects.iter().enumerate() {
-            let [tag, offset] = [self.tag(index), 0].map(|n| Value::word(context, n));
-            self.addresses.insert(root, Address { tag, offset });
-        }
+    pub fn compute(&mut self, arrays: &Arrays<'_, 'ctx>, function: FunctionValue<'ctx>) {
         let blocks = reverse_post_order(function).into_iter();
-        let mut phis = Vec::new();
-        for user in Vec::from_iter(blocks.flat_map(|block| block.get_instructions())) {
-            let address = match user.get_opcode() {
-                ICmp | PtrToInt if is_pointer(user.operand(0)) => {
-                    ir::replace(user, |cursor| self.observe(cursor, user));
-                    continue;
-                }
-                _ if !is_pointer(user.value()) => continue,
-                Phi => {
-                    let cursor = Cursor::before(user);
-                    let [tag, offset] = [(); 2].map(|()| cursor.phi(cursor.int_type(32)));
-                    phis.push((user, tag, offset));
-                    Address { tag, offset }
-                }
-                GetElementPtr | Select | IntToPtr => self.derive(user),
-                AddrSpaceCast | BitCast | Freeze => self.address_of(user.operand(0)),
-                _ => continue,
-            };
-            self.addresses.insert(user.value(), address);
-        }
-        for (old, tag, offset) in phis {
-            for (pointer, block) in old.incoming() {
-                let address = self.address_of(pointer);
-                ir::add_input(tag, address.tag, block);
-                ir::add_input(offset, address.offset, block);
+        let code = Vec::from_iter(blocks.flat_map(|block| block.get_instructions()));
+        self.place_objects(&code);
+        let is_ambiguous = |&it: &InstructionValue<'ctx>| {
+            it.get_opcode() == IntToPtr && self.targets.of(it.value()).len() > 1
+        };
+        let mut tags = (self.width() == 32 && code.iter().any(is_ambiguous))
+            .then(|| Tags::new(arrays, &self.objects, &self.targets));
+
+        let (mut phis, mut replacements) = (Vec::new(), Vec::new());
+        for &user in &code {
+            if is_pointer(user.value()) {
+                let address = self.derive(user, tags.as_ref());
+                self.addresses.extend(address.map(|address| (user.value(), address)));
+                phis.extend((user.get_opcode() == Phi).then_some(user));
+                continue;
             }
+            if let Some(tags) = &mut tags {
+                self.carry_tag(tags, user);
+            }
+            replacements.extend(self.observe(user).map(|new| (user, new)));
+        }
+        for old in phis {
+            for (pointer, block) in old.incoming() {
+                let (phi, input) = (self.address_of(old.value()), self.address_of(pointer));
+                ir::add_input(phi.tag, input.tag, block);
+                ir::add_input(phi.offset, input.offset, block);
+                phi.number.zip(input.number).inspect(|&(phi, it)| ir::add_input(phi, it, block));
+            }
+        }
+        tags.into_iter().for_each(Tags::finish);
+        // A new value may be an earlier old one.
+        replacements.into_iter().rev().for_each(|(old, new)| old.replace_with(new));
+    }
+
+    /// Gives each object its own address.
+    fn place_objects(&mut self, code: &[InstructionValue<'ctx>]) {
+        let entry = Cursor::before(self.start);
+        if !self.is_for_clvk {
+            for object in buffers::compared(code, &self.targets, &self.arguments) {
+                let identity = buffers::identity(self.module, &entry, self.arguments[&object]);
+                self.identities.insert(object, identity);
+            }
+        }
+        let numbered = Vec::from_iter(code.iter().flat_map(|&user| self.numbered_by(user)));
+        if !numbered.is_empty() {
+            let mut objects = Set::from_iter(numbered.iter().flat_map(|&it| self.targets.of(it)).copied());
+            // The other objects must keep clear of the variables' numbers.
+            objects.extend((0..self.objects.len()).take_while(|&it| self.targets.is_lasting(it)));
+            let objects = Vec::from_iter(objects.into_iter().map(|index| Numbered {
+                index,
+                is_lasting: self.targets.is_lasting(index),
+                bytes: self.bytes(index),
+                identity: self.identities.get(&index).copied(),
+            }));
+            self.numbers = Some(Numbers::new(&entry, entry.int_type(self.width()), &objects));
+        }
+        for (index, &root) in self.targets.objects.iter().enumerate() {
+            let [tag, offset] = [tag(index), 0].map(|number| entry.word(number));
+            let number = self.numbers.as_ref().map(|numbers| numbers.base(index));
+            self.addresses.insert(root, Address { tag, offset, number });
         }
     }
 
-    /// The result never holds an old instruction, which might be erased while it is still needed.
-    fn derive(&self, user: InstructionValue<'ctx>) -> Address<'ctx> {
+    /// The tag and the offset are never old instructions, which might be erased too soon.
+    fn derive(
+        &self,
+        user: InstructionValue<'ctx>,
+        tags: Option<&Tags<'ctx>>,
+    ) -> Option<Address<'ctx>> {
         let (cursor, address) =
             (Cursor::before(user), |index| self.address_of(user.operand(index)));
-        match user.get_opcode() {
+        Some(match user.get_opcode() {
+            AddrSpaceCast | BitCast | Freeze => address(0),
             GetElementPtr => {
-                let step = cursor.resize(user.emit_offset(), 32);
-                Address { offset: cursor.op(Add, address(0).offset, step), ..address(0) }
+                let (from, step) = (address(0), user.emit_offset());
+                let advance = |it| cursor.op(Add, it, cursor.resize_as(step, self.width(), true));
+                let offset = cursor.op(Add, from.offset, cursor.resize(step, 32));
+                Address { tag: from.tag, offset, number: from.number.map(advance) }
+            }
+            Phi => {
+                let [tag, offset] = [(); 2].map(|()| cursor.phi(cursor.int_type(32)));
+                Address { tag, offset, number: self.numbers.as_ref().map(|it| cursor.phi(it.ty)) }
             }
             Select => {
                 let (then, otherwise) = (address(1), address(2));
@@ -214,36 +212,48 @@ impl<'ctx> Pointers<'ctx> {
                 Address {
                     tag: select(then.tag, otherwise.tag),
                     offset: select(then.offset, otherwise.offset),
+                    number: then.number.zip(otherwise.number).map(|(a, b)| select(a, b)),
                 }
             }
-            _ => {
-                let (packed, bits) =
-                    (cursor.resize(user.operand(0), 32), self.offset_bits().into());
-                let tag = cursor.op_by(LShr, cursor.op_by(Add, packed, SLACK.into()), bits);
-                Address { tag, offset: cursor.op(Sub, packed, cursor.op_by(Shl, tag, bits)) }
-            }
-        }
+            IntToPtr => self.unpack(&cursor, user, tags),
+            _ => return None,
+        })
     }
 
-    /// The result of an `icmp` or a `ptrtoint`.
-    fn observe(&self, cursor: &Cursor<'ctx>, user: InstructionValue<'ctx>) -> Value<'ctx> {
-        let a = self.address_of(user.operand(0));
-        let Some(predicate) = user.get_icmp_predicate() else {
-            let packed =
-                cursor.op(Add, cursor.op_by(Shl, a.tag, self.offset_bits().into()), a.offset);
-            return cursor.resize(packed, user.value().ty().int_width().expect("it is an integer"));
+    fn unpack(
+        &self,
+        cursor: &Cursor<'ctx>,
+        cast: InstructionValue<'ctx>,
+        tags: Option<&Tags<'ctx>>,
+    ) -> Address<'ctx> {
+        let numbers = self.numbers.as_ref().expect("the cast uses a number");
+        let number = cursor.resize(cast.operand(0), self.width());
+        let targets = self.targets.of(cast.value());
+        let tag = match (targets.first(), tags) {
+            (None, _) => cursor.word(0),
+            (Some(&only), _) if targets.len() == 1 => cursor.word(tag(only)),
+            (_, None) => numbers.nearest(cursor, number, targets),
+            (_, Some(tags)) => {
+                let carried = tags.of(cast.operand(0));
+                let is_mixed = cursor.icmp_by(EQ, carried, MIXED.into());
+                cursor.select(is_mixed, numbers.nearest(cursor, number, targets), carried)
+            }
         };
-        // A loop that runs backwards may end at a negative offset.
-        let signed = match predicate {
-            EQ | NE | SGE | SGT | SLE | SLT => predicate,
-            UGE => SGE,
-            UGT => SGT,
-            ULE => SLE,
-            ULT => SLT,
-        };
-        let b = self.address_of(user.operand(1));
-        let by_offset = cursor.icmp_by(signed, cursor.op(Sub, a.offset, b.offset), 0);
-        cursor.select(cursor.icmp(EQ, a.tag, b.tag), by_offset, cursor.icmp(signed, a.tag, b.tag))
+        let base = buffers::by_tag(cursor, tag, targets, |object| numbers.base(object));
+        let offset = cursor.resize(cursor.op(Sub, number, base.unwrap_or(numbers.ty.null())), 32);
+        Address { tag, offset, number: Some(number) }
+    }
+
+    fn carry_tag(&self, tags: &mut Tags<'ctx>, user: InstructionValue<'ctx>) {
+        if let Some(pointer) = user.accessed_pointer() {
+            let Address { tag, offset, .. } = self.address_of(pointer);
+            let place = Place { objects: self.targets.of(pointer), tag, offset };
+            tags.access(user, &place, &self.targets, &self.module.target_data());
+        } else if user.get_opcode() == PtrToInt {
+            tags.set(user.value(), self.address_of(user.operand(0)).tag);
+        } else if !self.targets.of(user.value()).is_empty() {
+            tags.compute(user);
+        }
     }
 
     /// Erases the old pointers, once their accesses are gone.
@@ -252,4 +262,42 @@ impl<'ctx> Pointers<'ctx> {
             old.replace_with(old.value().ty().poison());
         }
     }
+}
+
+fn passes_pointer_on(instruction: InstructionValue) -> bool {
+    let opcode = instruction.get_opcode();
+    matches!(opcode, GetElementPtr | AddrSpaceCast | BitCast | Freeze | Select | Phi)
+        && is_pointer(instruction.value())
+}
+
+fn has_unknown_origin(operand: Value) -> bool {
+    if !is_pointer(operand) {
+        return false;
+    }
+    match operand.as_instruction() {
+        Some(source) => {
+            !passes_pointer_on(source) && !matches!(source.get_opcode(), Alloca | IntToPtr)
+        }
+        None => {
+            operand.as_global_variable().is_none()
+                && !operand.is_undefined()
+                && operand != operand.ty().null()
+        }
+    }
+}
+
+/// The pointers that `is_source` accepts, and all that are computed from them.
+fn derived<'ctx>(
+    code: &[InstructionValue<'ctx>],
+    is_source: impl Fn(InstructionValue<'ctx>) -> bool,
+) -> HashSet<Value<'ctx>> {
+    let mut pending = Vec::from_iter(code.iter().copied().filter(|&it| is_source(it)));
+    let mut found = HashSet::new();
+    while let Some(pointer) = pending.pop() {
+        if found.insert(pointer.value()) {
+            let users = pointer.value().users().into_iter().filter_map(Value::as_instruction);
+            pending.extend(users.filter(|&user| passes_pointer_on(user)));
+        }
+    }
+    found
 }
