@@ -110,7 +110,7 @@ fn spirv_is_valid_and_intel_builds_it() {
 
 #[test]
 fn vulkan_is_valid_and_radv_and_spirv_cross_take_it() {
-    let pipelines = build(&["--example", "pipelines"]);
+    let pipelines = build("pipelines");
     compile_all(Target::Vulkan, "obj", |binary, names| {
         validate(binary, &["--target-env", "vulkan1.2"]);
         let report = pipe(with_radv(&pipelines).arg(binary), b"");

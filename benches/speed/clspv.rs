@@ -77,7 +77,7 @@ pub fn run_times() {
 }
 
 pub fn radeon_estimates() {
-    let pipelines = build(&["--example", "pipelines"]);
+    let pipelines = build("pipelines");
     // A file that clspv refuses counts for neither.
     let estimate = |files: &[PathBuf]| {
         let mut all = [Figures::new(), Figures::new()];

@@ -31,14 +31,14 @@ kernel void plain(global int4 *out, read_only image2d_t image, sampler_t sampler
 
 // CHECK: Kernel %volume
 // CHECK: NormalizedSamplerMaskPushConstant
-kernel void volume(global float4 *out, read_only image3d_t image, sampler_t sampler) {
-  *out = read_imagef(image, sampler, *out);
+kernel void volume(global float4 *out, read_only image3d_t image, sampler_t sampler, float4 at) {
+  *out = read_imagef(image, sampler, at);
 }
 
 // CHECK: Kernel %swapped
 // CHECK: ChannelOrderPushConstant
-kernel void swapped(global float4 *out, read_only image1d_buffer_t image) {
-  *out = read_imagef(image, 0);
+kernel void swapped(global float4 *out, read_only image1d_buffer_t image, int at) {
+  *out = read_imagef(image, at);
 }
 
 constant int table[] = {10, 20, 30};

@@ -1,5 +1,5 @@
 // REQUIRES: vulkan-device
-// RUN: ocl-opt --target=vulkan --emit=obj %s -o %t.spv --reflect=%t.json
+// RUN: ocl-opt --target=vulkan -cl-denorms-are-zero --emit=obj %s -o %t.spv --reflect=%t.json
 // DEFINE: %{run} = %run-vulkan %t.spv by=2 --global 2
 // RUN: %{run} x=1,1.5 --expect x=2,3.001 --tolerance 0.01
 // RUN: %refused %{run} x=1,1.5 --expect x=2,3.001 2>&1 | FileCheck %s

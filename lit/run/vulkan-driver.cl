@@ -22,7 +22,3 @@ kernel void fill(write_only image2d_t dst) {
 // BORDERS-NEXT: border of floats
 // RUN: %refused %{read} real=%t/a.npy,format=A/FLOAT 2>&1 | FileCheck %s --check-prefix=SWIZZLE
 // SWIZZLE: since it lacks imageViewFormatSwizzle
-
-// RUN: %{run} --kernel quarter x=3e-308 --global 1 2>&1 | FileCheck %s --check-prefix=DOUBLES
-// DOUBLES: warning: {{.*}} may flush subnormal doubles to zero
-kernel void quarter(global double *x) { *x *= 0.25; }

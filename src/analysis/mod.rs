@@ -11,6 +11,7 @@ pub mod kernels;
 pub mod members;
 pub mod origin;
 pub mod parameters;
+pub mod steps;
 pub mod tables;
 pub mod texels;
 pub mod unresolved;

@@ -23,7 +23,8 @@
     real sum = x + y, part = sum - x;                                                              \
     return (x - (sum - part)) + (y - part);                                                        \
   }                                                                                                \
-  static BUILTIN real exact_fma(real a, real b, real c) {                                          \
+  /* `excess` has the sign of what the result lacks in size. */                                    \
+  static BUILTIN real exact_fma(real a, real b, real c, real *excess) {                            \
     real ah = upper_half(a), al = a - ah, bh = upper_half(b), bl = b - bh, product = a * b;        \
     real first = ah * bh - product + ah * bl + al * bh + al * bl;                                  \
     real second = lost_in_sum(product, c), small = first + second;                                 \
@@ -31,7 +32,9 @@
     word bits = as_##word(small);                                                                  \
     if (lost != 0 && (bits & 1) == 0)                                                              \
       bits += (lost < 0) == (small < 0) ? 1 : -1;                                                  \
-    return product + c + as_##real(bits);                                                          \
+    real result = product + c + as_##real(bits), rest = lost_in_sum(product + c, as_##real(bits)); \
+    *excess = result < 0 ? -rest : rest;                                                           \
+    return result;                                                                                 \
   }                                                                                                \
   /* Makes a subnormal number normal, and returns its exponent without the bias. */                \
   static BUILTIN int normalize_exponent(real *x) {                                                 \
@@ -50,7 +53,13 @@
       return c;                                                                                    \
     /* Near 1 nothing overflows or underflows. A tiny c only breaks ties. */                       \
     nc = with_exponent(nc, bias + (gap < -far ? -far : gap));                                      \
-    return scale(exact_fma(with_exponent(na, bias), with_exponent(nb, bias), nc), power);          \
+    real excess, near = exact_fma(with_exponent(na, bias), with_exponent(nb, bias), nc, &excess);  \
+    /* A subnormal result is rounded again, so it must not look like a tie unless it is one. */    \
+    uint dropped = -exponent(near) - power;                                                        \
+    word digits = as_##word(near) | (word)1 << fraction_bits, top = (word)1 << (8 * sizeof top - 1);\
+    if (dropped <= fraction_bits && digits << (8 * sizeof top - 1 - dropped) == top && excess != 0)\
+      near = as_##real(as_##word(near) + (excess > 0 ? 1 : -1));                                   \
+    return scale(near, power);                                                                     \
   }
 
 FMA(float, uint, 23, 127)

@@ -1,6 +1,7 @@
 //! Links the sub-group and work-group functions, on the targets that build them from primitives.
 
 use inkwell::module::{Linkage, Module};
+use inkwell::values::FunctionValue;
 
 use super::link;
 use crate::diagnostic::Result;
@@ -24,6 +25,14 @@ pub const EXTENSIONS: &[&str] = &[
 /// As `work_groups.h` has them.
 const SCRATCH: &str = "__ocl_group_scratch";
 const SCRATCH_VALUES: u32 = 256;
+
+/// Whether it is a sub-group function that only some lanes may call, and that acts on just those.
+pub fn sees_active_lanes(function: FunctionValue) -> bool {
+    let starts = ["broadcast_first", "clustered_", "elect", "non_uniform_", "rotate", "shuffle"];
+    let is_listed = |rest: &str| rest == "ballot" || starts.iter().any(|it| rest.starts_with(it));
+    !function.is_defined()
+        && function_name(&function.name()).strip_prefix("sub_group_").is_some_and(is_listed)
+}
 
 /// `library` is a target's `groups.cl`. It is not opened unless one of its functions is called.
 pub fn link(module: &Module, library: &[u8]) -> Result<()> {

@@ -4,7 +4,7 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 
 use super::quirks::{self, log_gamma, saturated_nan};
-use super::{half_builtins, maths};
+use super::{c_maths, half_builtins, maths};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Result};
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, demangle, map_file};
 use crate::opencl::function_name;
@@ -24,8 +24,10 @@ impl Libraries<'_> {
     /// Links our library and then libclc. In between, `prepare` may rewrite what is left for libclc.
     pub fn link(&self, module: &Module, session: &Session, prepare: impl FnOnce()) -> Result<()> {
         half_builtins::rewrite(module);
+        c_maths::rewrite(module);
+        maths::replace_with_power(module, "powi", "pown");
         if !self.has_ldexp {
-            maths::replace_ldexp(module);
+            maths::replace_with_power(module, "ldexp", "ldexp");
         }
         if has_unresolved_calls(module) {
             let is_withheld = |symbol: &str| quirks::is_left_to_libclc(symbol, session.options);

@@ -67,9 +67,10 @@ pub fn call_builtin<'ctx>(
     cursor.builder.call_as(function, ty, operands)
 }
 
-/// Replaces `llvm.ldexp` by OpenCL's function, which scales a half exactly as a float.
-pub fn replace_ldexp(module: &Module) {
-    for (call, _) in calls(module, &["ldexp"]) {
+/// Replaces an intrinsic that takes a number and an integer power by the OpenCL function `name`.
+/// Halves are given as floats.
+pub fn replace_with_power(module: &Module, intrinsic: &'static str, name: &str) {
+    for (call, _) in calls(module, &[intrinsic]) {
         let (ty, exponents) = (call.value().ty(), call.operand(1));
         let (lane, power) = (ty.lanes().0, exponents.ty().lanes().0);
         let Some(width) = lane.float_width().filter(|_| power.int_width() == Some(32)) else {
@@ -77,10 +78,12 @@ pub fn replace_ldexp(module: &Module) {
         };
         ir::replace(call, |cursor| {
             let (wide, code) = if width == 64 { (lane, "di") } else { (cursor.float_type(), "fi") };
-            let ldexp = module.declare(&mangle("ldexp", code), wide, &[wide, power]);
+            let function = module.declare(&mangle(name, code), wide, &[wide, power]);
+            // `llvm.powi` has one exponent for all lanes.
+            let exponent = |lane| cursor.part(exponents, lane % exponents.ty().lanes().1);
             let scale = |(index, number)| {
-                let operands = [cursor.resize_float(number, wide), cursor.part(exponents, index)];
-                cursor.resize_float(cursor.builder.call_as(ldexp, wide, &operands), lane)
+                let operands = [cursor.resize_float(number, wide), exponent(index)];
+                cursor.resize_float(cursor.builder.call_as(function, wide, &operands), lane)
             };
             cursor.join(ty, &Vec::from_iter((0..).zip(cursor.parts(call.operand(0))).map(scale)))
         });

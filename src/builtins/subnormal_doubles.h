@@ -80,5 +80,21 @@ double __ocl_subnormal_mul(double a, double b) {
   return scaled(signed_as(x * y, sign), power_of(a) + power_of(b), lost_in_product(x, y));
 }
 
+// It stays a function, so that its own arithmetic is left as it is.
+__attribute__((noinline)) BUILTIN double __ocl_subnormal_fma(double a, double b, double c) {
+  bool is_zero = __ocl_subnormal_lift(c, c) == 0;
+  if (!is_ordinary(a) || !is_ordinary(b)) {
+    double product = __ocl_subnormal_lift(a, a) * __ocl_subnormal_lift(b, b);
+    return product == 0 && !is_zero ? c : product + c;
+  }
+  int power = power_of(a) + power_of(b), gap = is_zero ? 0 : power_of(c) - power, far = 112;
+  if (gap > far || !__builtin_isfinite(c))
+    return c;
+  double z = with_exponent(signed_as(significand(c), c), 1023 + (gap < -far ? -far : gap));
+  double x = signed_as(significand(a), a), y = signed_as(significand(b), b), excess;
+  double near = exact_fma(x, y, is_zero ? 0 : z, &excess);
+  return near == 0 ? near : scaled(near, power, excess);
+}
+
 #undef HELPER
 #undef SIGN

@@ -17,6 +17,7 @@ use crate::options::Options;
 #[derive(Clone, Copy)]
 pub struct Generator<'a> {
     pub cpu: &'a str,
+    pub features: &'a str,
     pub level: OptimizationLevel,
     /// What to suggest if it fails.
     pub help: &'static str,
@@ -56,7 +57,8 @@ impl Generator<'_> {
         file_type: FileType,
         prepare: fn(&Module),
     ) -> Result<Vec<u8>> {
-        let machine = Machine::new(triple, self.cpu, self.level).ok_or_else(|| {
+        let machine = Machine::with_features(triple, self.cpu, self.features, self.level);
+        let machine = machine.ok_or_else(|| {
             Diagnostic::new(format!("LLVM has no back end for the triple '{triple}'"))
                 .help("name one with --target or -mtriple")
         })?;

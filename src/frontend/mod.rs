@@ -20,6 +20,8 @@ use inkwell::module::Module;
 use self::clang::clang_for;
 use self::ir::check_size;
 use self::samplers::recover_samplers;
+use crate::Target;
+use crate::builtins::groups::sees_active_lanes;
 use crate::diagnostic::Result;
 use crate::options::Options;
 
@@ -51,9 +53,26 @@ pub fn compile_source<'ctx>(
             None => return Err(missing::explain(error, options)),
         },
     };
+    let module = with_block_names(context, module, &amended, options)?;
     recover_samplers(context, &module, &amended, options);
     members::note_members(&module, &amended, options);
     Ok((module, warnings))
+}
+
+/// Only the names of clang's blocks tell [where a loop ends](crate::legalize::loop_exits). They cost
+/// time, and matter only to the functions that see which lanes call them.
+fn with_block_names<'ctx>(
+    context: &'ctx Context,
+    module: Module<'ctx>,
+    source: &Source,
+    options: &Options,
+) -> Result<Module<'ctx>> {
+    if options.target == Some(Target::Spirv) || !module.get_functions().any(sees_active_lanes) {
+        return Ok(module);
+    }
+    let mut source = source.without_depfile();
+    source.flags.push("-fno-discard-value-names".into());
+    Ok(clang_for(&source, options)?.compile(context)?.0)
 }
 
 fn check_atomics(

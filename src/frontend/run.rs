@@ -26,7 +26,7 @@ const WITH_VALUE: [&str; 8] =
     ["-D", "-U", "-I", "-include", "-MF", "-MT", "-MQ", "-header-include-file"];
 
 /// The starts of other such flags. The rest may print, load a plugin or set LLVM's own options.
-const STARTS: [&str; 16] = [
+const STARTS: [&str; 17] = [
     "-D",
     "-U",
     "-I",
@@ -42,6 +42,7 @@ const STARTS: [&str; 16] = [
     "-fdebug-compilation-dir=",
     "-ferror-limit=",
     "-ffp-contract=",
+    "-fno-discard-value-names",
     "-sys-header-deps",
 ];
 

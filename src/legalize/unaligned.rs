@@ -146,7 +146,10 @@ fn step_alignment(source: InstructionValue, data: &TargetData) -> u32 {
     indices.fold(1 << (step.constant | i64::from(WORD)).trailing_zeros(), u32::min)
 }
 
-fn index_alignment<'ctx>(place: InstructionValue<'ctx>, (index, stride): (Value<'ctx>, u32)) -> u32 {
+fn index_alignment<'ctx>(
+    place: InstructionValue<'ctx>,
+    (index, stride): (Value<'ctx>, u32),
+) -> u32 {
     if stride % WORD == 0 || index.ty().int_width().is_none() {
         return WORD;
     }

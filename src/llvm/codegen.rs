@@ -27,11 +27,21 @@ pub struct Machine(TargetMachine, OptimizationLevel);
 impl Machine {
     /// Fails if LLVM has no back end for the triple.
     pub fn new(triple: &str, cpu: &str, level: OptimizationLevel) -> Option<Self> {
+        Self::with_features(triple, cpu, "", level)
+    }
+
+    /// `features` is a list as `llc -mattr` takes it.
+    pub fn with_features(
+        triple: &str,
+        cpu: &str,
+        features: &str,
+        level: OptimizationLevel,
+    ) -> Option<Self> {
         static INITIALIZE: Once = Once::new();
         // SAFETY: it only fills LLVM's registry, once.
         INITIALIZE.call_once(|| unsafe { ffi::OclInitializeTargets() });
         let triple = TargetTriple::create(triple);
-        let options = TargetMachineOptions::new().set_cpu(cpu);
+        let options = TargetMachineOptions::new().set_cpu(cpu).set_features(features);
         let machine = Target::from_triple(&triple)
             .ok()?
             .create_target_machine_from_options(&triple, options.set_level(level))?;

@@ -61,7 +61,11 @@ impl<'ctx> VariableExt<'ctx> for GlobalValue<'ctx> {
         };
         // LLVM reads a null pointer only as a whole, and not through a cast.
         let byte = |at: u64| {
-            if is_in_null(self, offset + at) { Some(0) } else { read(context.i8_type(), offset + at) }
+            if is_in_null(self, offset + at) {
+                Some(0)
+            } else {
+                read(context.i8_type(), offset + at)
+            }
         };
         let of_bytes = || (0..4).try_fold(0, |word, at| Some(word | byte(at)? << (8 * at)));
         read(context.i32_type(), offset).or_else(of_bytes).map(|word| word as u32)

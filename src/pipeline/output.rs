@@ -57,7 +57,8 @@ pub fn emit(module: &Module, format: Format, options: &Options) -> Result<Vec<u8
         Some(_) => "--kernel finds the kernel at fault; another -O level may avoid it",
         None => "lower it with --target first",
     };
-    let llvm = Generator { cpu: &targets::cpu(module, options), level, help, options };
+    let llvm =
+        Generator { cpu: &targets::cpu(module, options), features: "", level, help, options };
     match backend {
         Some(backend) => {
             tie::stamp(module, file_type, (backend.generate)(module, file_type, &llvm)?)

@@ -31,7 +31,12 @@ fn write_code<'a>(
     let folder = suite.join(target.name());
     fs::create_dir_all(&folder).unwrap();
     for group in groups.into_iter().filter(|group| group.runs_on(target)) {
-        let compiled = compile(group, target, level, format);
+        let mut group = group.clone();
+        // Few Vulkan drivers promise to keep subnormal doubles, and no case needs them.
+        if target == Target::Vulkan {
+            group.flags += " -cl-denorms-are-zero";
+        }
+        let compiled = compile(&group, target, level, format);
         fs::write(folder.join(format!("{}.{ending}", group.name)), compiled.code).unwrap();
         fs::write(folder.join(format!("{}.json", group.name)), compiled.json).unwrap();
     }

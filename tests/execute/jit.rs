@@ -43,8 +43,11 @@ thread_local!(static DISPATCH: Cell<*const ()> = const { Cell::new(std::ptr::nul
 const MAX_LANES: u32 = 16;
 
 extern "C" fn dispatch(intrinsic: u64, lanes: &mut [u64; MAX_LANES as usize]) {
+    let own = DISPATCH.get();
     // SAFETY: `Entry::run` set it to a closure that outlives the kernel.
-    let result = unsafe { *DISPATCH.get().cast::<Dispatch>() }(intrinsic as usize, lanes);
+    let result = unsafe { *own.cast::<Dispatch>() }(intrinsic as usize, lanes);
+    // Other work-items may have run on this thread meanwhile.
+    DISPATCH.set(own);
     lanes[..4].copy_from_slice(&result);
 }
 
@@ -69,7 +72,7 @@ impl<'ctx> Program<'ctx> {
         let ir = prefixes
             .iter()
             .fold(ir.replace(" immarg", ""), |ir, prefix| ir.replace(prefix, "@gpu."));
-        let ir = number_active_masks(&assembly_as_calls(&ir));
+        let ir = assembly_as_calls(&ir);
         let module = ocl_opt::parse_ir(context, ir.as_bytes(), "lowered").unwrap();
         let layout = TargetData::create(module.get_data_layout().as_str().to_str().unwrap());
         let long = context.i64_type();
@@ -139,17 +142,6 @@ fn assembly_as_calls(ir: &str) -> String {
         text.extend([&name, rest]);
     }
     text + &String::from_iter(declarations)
-}
-
-/// Gives each `activemask` a name of its own, as its result depends on where a lane is in the code.
-fn number_active_masks(ir: &str) -> String {
-    let mut pieces = ir.split("call i32 @gpu.activemask");
-    let (mut text, mut declarations) = (pieces.next().unwrap().to_owned(), String::new());
-    for (number, rest) in pieces.enumerate() {
-        text += &format!("call i32 @gpu.activemask.{number}{rest}");
-        declarations += &format!("\ndeclare i32 @gpu.activemask.{number}()");
-    }
-    text + &declarations
 }
 
 fn element<'ctx>(

@@ -19,8 +19,8 @@ mod vulkan;
 use std::path::Path;
 
 use cases::{
-    Group, darktable, dot_products, doubles, groups, maths, matrix, numbers, orders, piglit, samplers,
-    shapes, special_values, subnormals, words,
+    Group, darktable, dot_products, doubles, groups, maths, matrix, numbers, orders, piglit,
+    samplers, shapes, special_values, subnormals, words,
 };
 use ocl_opt::inkwell::context::Context;
 use ocl_opt::{Format, Level, Options, Source, Target};
@@ -174,13 +174,15 @@ fn halves_corrections_and_dot_products() {
 
 #[test]
 fn sub_groups_and_work_groups() {
-    check(&groups::GROUPS, &[Level::O2]);
+    check(&groups::GROUPS, &[Level::O0, Level::O2]);
 }
 
 /// With every lane named, a partial warp would wait for lanes that it lacks.
 #[test]
 fn a_mask_beyond_a_partial_warp_is_caught() {
-    let group = &groups::GROUPS[0];
+    let mut group = groups::GROUPS[0].clone();
+    group.cases.retain(|case| case.launch.kernel == "sub_groups");
+    let group = &group;
     let mut compiled = compile(group, Target::Cuda, Level::O2, Format::Ir);
     let code = str::from_utf8(&compiled.code).unwrap();
     let all_lanes = |line: &str| match line.split_once("call void @llvm.nvvm.bar.warp.sync(") {

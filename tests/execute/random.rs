@@ -2,9 +2,9 @@
 //! says how to run more.
 
 use std::collections::BTreeMap;
-use std::{fmt, fs};
 use std::path::Path;
 use std::process::Command;
+use std::{fmt, fs};
 
 use ocl_opt::{Level, Target};
 use ocl_run::suite;
@@ -124,11 +124,7 @@ impl Tally {
     }
 
     /// Takes the kernels that are refused out of the group. Only R600 may refuse any, at its limits.
-    fn compile_accepted(
-        &mut self,
-        group: &mut Group,
-        build: Build,
-    ) -> Option<Compiled> {
+    fn compile_accepted(&mut self, group: &mut Group, build: Build) -> Option<Compiled> {
         let target = build.target;
         while !group.cases.is_empty() {
             let errors = match compile(group, build) {

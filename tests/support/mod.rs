@@ -42,20 +42,24 @@ pub fn darktable_files() -> Vec<PathBuf> {
     files
 }
 
-/// Has cargo build one program of the workspace, as the tests were built, and returns its path.
-pub fn build(selection: &[&str]) -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
-    cargo.args(["build", "--message-format=json"]).args(selection);
-    let messages = pipe(cargo.args((!cfg!(debug_assertions)).then_some("--release")), b"");
-    let mut artifacts =
-        messages.lines().rev().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
-    artifacts.find_map(|artifact| Some(artifact["executable"].as_str()?.into())).unwrap()
+/// Has cargo build a program or an example of the workspace, and returns its path.
+pub fn build(name: &str) -> PathBuf {
+    static MESSAGES: LazyLock<String> = LazyLock::new(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
+        // A smaller selection would give the dependencies other features, and build them again.
+        cargo.args(["build", "--message-format=json", "--workspace", "--bins", "--examples"]);
+        pipe(cargo.args((!cfg!(debug_assertions)).then_some("--release")), b"")
+    });
+    let mut programs = MESSAGES.lines().filter_map(|line| {
+        let message: serde_json::Value = serde_json::from_str(line).unwrap();
+        Some(PathBuf::from(message["executable"].as_str()?))
+    });
+    programs.find(|path| path.ends_with(name)).unwrap()
 }
 
 pub fn ocl_run() -> &'static Path {
-    static PATH: LazyLock<PathBuf> =
-        LazyLock::new(|| build(&["--package", "ocl-run", "--bin", "ocl-run"]));
+    static PATH: LazyLock<PathBuf> = LazyLock::new(|| build("ocl-run"));
     &PATH
 }
 

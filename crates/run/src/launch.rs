@@ -105,7 +105,7 @@ impl Launch {
     }
 
     /// The index of the argument that holds the data of this one.
-    pub(crate) fn holder(&self, argument: usize) -> usize {
+    pub fn holder(&self, argument: usize) -> usize {
         match self.arguments[argument] {
             Data::SameAs(earlier) => earlier,
             _ => argument,

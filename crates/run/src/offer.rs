@@ -26,6 +26,8 @@ pub enum Class {
     Virtual,
     /// A CPU, or anything else.
     Other,
+    /// A driver that is known to give wrong results.
+    Faulty,
 }
 
 /// Names the newest NVIDIA processor that `ocl-opt` knows and whose PTX runs on a device of this

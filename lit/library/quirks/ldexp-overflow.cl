@@ -1,6 +1,6 @@
 // Whether ldexp(2.0, INT_MAX) is infinite.
 // REQUIRES: vulkan-device
-// DEFINE: %{compile} = ocl-opt --target=vulkan %s --emit=obj -o %t.spv --reflect=%t.json
+// DEFINE: %{compile} = ocl-opt --target=vulkan -cl-denorms-are-zero %s --emit=obj -o %t.spv --reflect=%t.json
 // DEFINE: %{run} = %run-vulkan %t.spv --global 1 in=2,2147483647 out=9 -o out=-
 
 // RUN: %{compile} && %{run} | FileCheck %s --match-full-lines

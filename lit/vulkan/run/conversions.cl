@@ -1,6 +1,6 @@
 // A conversion that rounds is not cancelled by its inverse, though neither may have NoContraction.
 // REQUIRES: vulkan-device
-// DEFINE: %{compile} = ocl-opt --target=vulkan --emit=obj %s -o %t.spv --reflect=%t.json
+// DEFINE: %{compile} = ocl-opt --target=vulkan -cl-denorms-are-zero --emit=obj %s -o %t.spv --reflect=%t.json
 // DEFINE: %{run} = %run-vulkan %t.spv --global 1 out=zeros:6 i=16777217 d=0.1 zero=-0.0 -o out=-
 // RUN: %{compile} && %{run} | FileCheck %s
 // CHECK: out=16777216,16777216,1,1,16777218,1

@@ -1,7 +1,7 @@
 // Each operation is done twice: by LLVM on a constant, and by the shader on the same number plus
 // a zero that only the host knows. The result is the first line on which they differ.
 // REQUIRES: vulkan-device
-// RUN: ocl-opt --target=vulkan --emit=obj %s -o %t.spv --reflect=%t.json
+// RUN: ocl-opt --target=vulkan -cl-denorms-are-zero --emit=obj %s -o %t.spv --reflect=%t.json
 // RUN: %run-vulkan %t.spv --kernel integers zero=0 line=0 --global 1 -o line=- | FileCheck %s
 // RUN: %run-vulkan %t.spv --kernel reals zero=0 line=0 --global 1 -o line=- | FileCheck %s
 // RUN: %run-vulkan %t.spv --kernel reals zero=1 line=0 --global 1 -o line=- | not FileCheck %s

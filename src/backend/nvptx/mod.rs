@@ -7,7 +7,7 @@ pub mod quirks;
 
 use self::emit::ptx::generate;
 use self::emit::verify;
-use self::lower::{builtins, constants, images, istypep, optimize, printf};
+use self::lower::{builtins, constants, images, istypep, lanes, optimize, orders, printf};
 use self::quirks::{ascii, atomic_order, debug_info, merged_handles};
 use super::Backend;
 use crate::pass::Pass;
@@ -19,10 +19,12 @@ pub const NVCL: Backend = Backend {
     isa: &isa::NVCL,
     passes: &[
         &debug_info::PASS,
+        &lanes::PASS,
         &images::NVCL_PASS,
         &printf::PASS,
         &builtins::PASS,
         &optimize::PASS,
+        &orders::PASS,
         &atomic_order::PASS,
         &verify::PASS,
     ],
@@ -55,6 +57,7 @@ pub const CUDA: Backend = Backend {
 fn pipeline(lower_images: &'static Pass, after_linking: Option<&'static Pass>) -> Vec<Step> {
     let mut steps = vec![
         Ours(&debug_info::PASS),
+        Ours(&lanes::PASS),
         // Much of clang's code is loads and stores of variables, which inlining would copy.
         Llvm("function(sroa)"),
         Ours(&wrappers::PASS),
@@ -71,6 +74,7 @@ fn pipeline(lower_images: &'static Pass, after_linking: Option<&'static Pass>) -
     steps.extend([
         Ours(&optimize::PASS),
         Llvm("globaldce"),
+        Ours(&orders::PASS),
         Ours(&atomic_order::PASS),
         Ours(&verify::PASS),
     ]);

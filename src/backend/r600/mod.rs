@@ -7,7 +7,7 @@ pub mod lower;
 pub mod quirks;
 
 use self::emit::verify;
-use self::lower::{builtins, copies, generic, image_args, image_ops, optimize};
+use self::lower::{builtins, copies, division, generic, image_args, image_ops, optimize};
 use self::quirks::passes::{accesses, arithmetic, atomics, clauses, private, tables, value_args};
 use self::quirks::{hoisted_phi_inputs, irreducible_loops, shuffles, table_padding};
 use super::Backend;
@@ -26,6 +26,7 @@ pub const BACKEND: Backend = Backend {
         &copies::PASS,
         &accesses::PASS,
         &private::PASS,
+        &division::PASS,
         &arithmetic::PASS,
         &atomics::PASS,
         &tables::PASS,
@@ -66,6 +67,7 @@ fn pipeline() -> Vec<Step> {
         Ours(&accesses::PASS),
         Ours(&private::PASS),
         LlvmForQuirk(&shuffles::QUIRK, shuffles::PASSES),
+        Ours(&division::PASS),
         Ours(&arithmetic::PASS),
         Ours(&atomics::PASS),
         Ours(&tables::PASS),

@@ -62,6 +62,8 @@ pub enum Primitive {
     Write,
     /// `(image)`, with a lane for each dimension and one for the layers.
     Size,
+    /// `(buffer)`: the number of its words.
+    Length,
     /// `(flags)`, as OpenCL's `barrier` takes them.
     Barrier,
     Fence,
@@ -110,7 +112,7 @@ pub enum Primitive {
 }
 
 #[rustfmt::skip]
-const PRIMITIVES: [(Primitive, &str); 33] = {
+const PRIMITIVES: [(Primitive, &str); 34] = {
     use Primitive::*;
     [
         (Sample, "sample"), (Read, "read"), (Write, "write"), (Size, "size"),
@@ -124,7 +126,7 @@ const PRIMITIVES: [(Primitive, &str); 33] = {
         (SubGroupCount, "sub_group_count"), (SubGroupSize, "sub_group_size"),
         (SubGroupBarrier, "sub_group_barrier"), (Shuffle, "shuffle"), (Ballot, "ballot"),
         (Combine, "combine"), (MultiplyAdd, "multiply_add"), (HiddenZero, "hidden_zero"),
-        (UpperProduct, "upper_product"),
+        (UpperProduct, "upper_product"), (Length, "length"),
     ]
 };
 
@@ -283,6 +285,11 @@ pub fn decorate(variable: GlobalValue, decoration: Decoration, operand: Option<u
 
 pub fn has_decoration(variable: GlobalValue, decoration: Decoration) -> bool {
     decorations(variable).into_iter().any(|node| is_decoration(node, decoration))
+}
+
+pub fn decoration_operand(variable: GlobalValue, decoration: Decoration) -> Option<u32> {
+    let node = decorations(variable).into_iter().find(|&node| is_decoration(node, decoration))?;
+    node.operands().get(1)?.as_u32()
 }
 
 pub fn remove_decoration(variable: GlobalValue, decoration: Decoration) {

@@ -20,10 +20,14 @@ use inkwell::targets::FileType;
 
 use self::emit::verify;
 use self::lower::{
-    arguments, builtins, calls, copies, halves, hiding, inlining, integers, loop_exits, loops, memory, operations,
-    placeholders, printf, scalarize, structure, tables, variables,
+    arguments, builtins, calls, copies, foreign_pointers, halves, hiding, inlining, integers,
+    loop_exits, loops, memory, operations, placeholders, printf, scalarize, structure, tables,
+    variables,
 };
-use self::quirks::{double_rounding, idle_barriers, linear_switches, long_chains, long_tables, odd_records};
+use self::quirks::{
+    double_rounding, forgotten_facts, idle_barriers, linear_switches, long_chains, long_tables,
+    odd_records, zero_divisions,
+};
 use super::Backend;
 use crate::codegen::Generator;
 use crate::diagnostic::Result;
@@ -41,6 +45,7 @@ pub const BACKEND: Backend = Backend {
         &loops::PASS,
         &arguments::PASS,
         &printf::PASS,
+        &foreign_pointers::PASS,
         &copies::PASS,
         &scalarize::PASS,
         &variables::PASS,
@@ -56,15 +61,16 @@ pub const BACKEND: Backend = Backend {
     ],
     quirks: &[
         &double_rounding::QUIRK,
+        &forgotten_facts::QUIRK,
         &idle_barriers::QUIRK,
         &linear_switches::QUIRK,
         &long_chains::QUIRK,
         &long_tables::QUIRK,
         &odd_records::QUIRK,
+        &zero_divisions::QUIRK,
     ],
     last_step_with_assembly: None,
-    // `vulkan-keep-in-loops` tells the end of a loop by the names of the blocks.
-    clang_flags: |_, _| vec!["-fno-discard-value-names".into()],
+    clang_flags: |_, _| Vec::new(),
     extensions: &[
         "cl_khr_fp64",
         "cl_khr_int64_base_atomics",
@@ -85,7 +91,12 @@ pub const BACKEND: Backend = Backend {
 /// The driver optimises again, for a device that it knows, so this does little more than inline.
 /// `instcombine` and `gvn` are left out, as Mesa makes slower code of their output.
 fn pipeline(level: Level) -> Vec<Step> {
-    let mut steps = vec![Ours(&loop_exits::PASS), Ours(&wrappers::PASS), Ours(&builtins::PASS), Ours(&inlining::PASS)];
+    let mut steps = vec![
+        Ours(&loop_exits::PASS),
+        Ours(&wrappers::PASS),
+        Ours(&builtins::PASS),
+        Ours(&inlining::PASS),
+    ];
     match level {
         Level::O0 => steps.push(Llvm("always-inline,globaldce,function(sroa,instsimplify,dce)")),
         _ => steps.extend([
@@ -102,6 +113,7 @@ fn pipeline(level: Level) -> Vec<Step> {
         Ours(&handles::PASS),
         Ours(&arguments::PASS),
         Ours(&printf::PASS),
+        Ours(&foreign_pointers::PASS),
         Ours(&copies::PASS),
         Llvm("function(sroa,infer-alignment)"),
         Ours(&scalarize::PASS),

@@ -85,8 +85,9 @@ class MakeModule : public QuietAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
                                                  StringRef Name) override {
     // A function that is made without names could never be given any.
+    KeepsNames = !Clang.getCodeGenOpts().DiscardValueNames;
     Clang.getCodeGenOpts().DiscardValueNames =
-        Context.shouldDiscardValueNames();
+        !KeepsNames && Context.shouldDiscardValueNames();
     auto Consumer = CreateLLVMCodeGen(Clang, Name, Context);
     Generator = Consumer.get();
     if (!SkipsBodies)
@@ -108,6 +109,7 @@ class MakeModule : public QuietAction {
 public:
   std::unique_ptr<llvm::Module> Result;
   std::string Overloads;
+  bool KeepsNames = false;
   MakeModule(LLVMContext &Context, bool SkipsBodies)
       : Context(Context), SkipsBodies(SkipsBodies) {}
 };
@@ -198,7 +200,8 @@ extern "C" LLVMModuleRef OclRunClang(LLVMContextRef Context, bool SkipsBodies,
     MakeModule Action(*unwrap(Context), SkipsBodies);
     if (run({Arguments, ArgumentCount}, {Files, FileCount}, Action, Log))
       Result = std::move(Action.Result);
-    if (Result && !Result->getContext().shouldDiscardValueNames())
+    if (Result && !Action.KeepsNames &&
+        !Result->getContext().shouldDiscardValueNames())
       discardNames(*Result);
     Names = std::move(Action.Overloads);
   } else {

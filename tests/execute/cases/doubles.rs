@@ -37,6 +37,10 @@ pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     for (kind, inputs) in kinds.into_iter().chain([("squares", &squares)]) {
         add(&mut group, "root", kind, inputs, |x, _| x.sqrt());
     }
+    let small = pairs(|| [scaled(random, -1022, -1020), -scaled(random, -2, 1)]);
+    for (kind, inputs) in kinds.into_iter().chain([("small", &small)]) {
+        add(&mut group, "fused", kind, inputs, |x, y| x.mul_add(y, x));
+    }
     for (kind, inputs) in [("moderate", &moderate), ("whole", &whole)] {
         add(&mut group, "by_constants", kind, inputs, |x, y| x / 49.0 + y / 0.125);
         add(&mut group, "modulus", kind, inputs, |x, y| x % y);
@@ -74,7 +78,8 @@ fn near_a_tie(random: &mut Random) -> [f64; 2] {
 }
 
 fn add(group: &mut Group, kernel: &str, kind: &str, inputs: &[[f64; 2]], f: fn(f64, f64) -> f64) {
-    let bytes = |words: Vec<u64>| Data::Buffer(words.into_iter().flat_map(u64::to_le_bytes).collect());
+    let bytes =
+        |words: Vec<u64>| Data::Buffer(words.into_iter().flat_map(u64::to_le_bytes).collect());
     let results = inputs.iter().map(|&[x, y]| f(x, y));
     let expected = bytes(results.map(|it| if it.is_nan() { !0 } else { it.to_bits() }).collect());
     let operands = bytes(inputs.iter().flatten().map(|x| x.to_bits()).collect());

@@ -32,7 +32,7 @@ const FUNCTIONS: [Function; 13] = [
 ];
 
 /// libclc's portable code for these counts on arithmetic that Vulkan promises less about.
-const PORTABLE: [Function; 21] = [
+const PORTABLE: [Function; 22] = [
     ("cospi", |x| sin_pi(x.abs() % 2.0 + 0.5) + 0.0, 4.0, (-20, 30)),
     ("sin", f64::sin, 4.0, (-20, 100)),
     ("cos", f64::cos, 4.0, (-20, 100)),
@@ -51,6 +51,7 @@ const PORTABLE: [Function; 21] = [
     ("log2", f64::log2, 3.0, (-126, 127)),
     ("log1p", f64::ln_1p, 2.0, (-20, 100)),
     ("cbrt", f64::cbrt, 2.0, (-126, 127)),
+    ("into_max", |x| f64::from(f32::MAX) / x, 2.5, (120, 128)),
     ("to_2_5", |x| x.powf(2.5), 16.0, (-40, 40)),
     ("hypot_3", |x| x.hypot(3.0), 4.0, (-20, 120)),
     ("fmod_3", |x| x % 3.0, 0.1, (-20, 100)),

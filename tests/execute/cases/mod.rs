@@ -121,7 +121,7 @@ impl Group {
 
     /// Runs every case on PoCL, from the source built with `flags`. `adapt` may change its launch.
     pub fn ask_pocl(mut self, flags: &str, adapt: impl Fn(&mut Launch)) -> Self {
-        static RECORD: LazyLock<PathBuf> = LazyLock::new(|| build(&["--example", "record"]));
+        static RECORD: LazyLock<PathBuf> = LazyLock::new(|| build("record"));
         let mut asked = self.cases.clone();
         asked.iter_mut().for_each(|case| adapt(&mut case.launch));
         let folder = tempfile::tempdir().unwrap();

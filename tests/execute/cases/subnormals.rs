@@ -93,7 +93,8 @@ pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         let expected = floats(inputs.iter().map(|&[x, y]| exact(x.into(), y.into()) as f32));
         let arguments = [floats(inputs.concat()), vec![0; expected.len()]].map(Data::Buffer);
         let launch = launch(&format!("of_{name}"), arguments.into(), &[COUNT]);
-        let tolerance = Tolerance { absolute: ulps * 2f64.powi(-149), relative: ulps * 2f64.powi(-24) };
+        let tolerance =
+            Tolerance { absolute: ulps * 2f64.powi(-149), relative: ulps * 2f64.powi(-24) };
         group.add(&format!("row {row}"), launch, vec![(1, Data::Buffer(expected))], tolerance);
     }
     vec![group, maths::choices(false)]
@@ -118,5 +119,9 @@ fn exponent(x: f64) -> f64 {
 }
 
 fn root(x: f64, n: f64) -> f64 {
-    if n == 0.0 || (x < 0.0 && n % 2.0 == 0.0) { f64::NAN } else { x.abs().powf(n.recip()).copysign(x) }
+    if n == 0.0 || (x < 0.0 && n % 2.0 == 0.0) {
+        f64::NAN
+    } else {
+        x.abs().powf(n.recip()).copysign(x)
+    }
 }

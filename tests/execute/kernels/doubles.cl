@@ -9,5 +9,6 @@
 
 KERNEL(divide, x / y)
 KERNEL(by_constants, (x / 49 + y / 0.125))
+KERNEL(fused, fma(x, y, x))
 KERNEL(root, sqrt(x))
 KERNEL(modulus, fmod(x, y))

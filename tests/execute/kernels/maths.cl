@@ -11,6 +11,7 @@ KERNEL(native_log) KERNEL(native_log2) KERNEL(native_log10)
 
 // Those that come from libclc as they are.
 
+float into_max(float x) { return FLT_MAX / x; }
 float to_2_5(float x) { return pow(x, 2.5f); }
 float hypot_3(float x) { return hypot(x, 3.0f); }
 float fmod_3(float x) { return fmod(x, 3.0f); }
@@ -18,7 +19,7 @@ float fmod_3(float x) { return fmod(x, 3.0f); }
 KERNEL(cospi) KERNEL(sin) KERNEL(cos) KERNEL(tan) KERNEL(asin) KERNEL(acos) KERNEL(atan)
 KERNEL(sinh) KERNEL(cosh) KERNEL(tanh) KERNEL(acosh) KERNEL(atanh)
 KERNEL(exp2) KERNEL(exp10) KERNEL(expm1) KERNEL(log2) KERNEL(log1p) KERNEL(cbrt)
-KERNEL(to_2_5) KERNEL(hypot_3) KERNEL(fmod_3)
+KERNEL(into_max) KERNEL(to_2_5) KERNEL(hypot_3) KERNEL(fmod_3)
 
 // A row has two operands and eight results that are allowed. All zeros are alike, and all NaNs.
 

@@ -96,7 +96,8 @@ impl Bound {
         let local_size = padded(launch.local.as_deref().unwrap_or(&[]));
         let groups = std::array::from_fn(|axis| global_size[axis] / local_size[axis]);
 
-        let (mut images, mut extents, mut end) = (HashMap::new(), HashMap::new(), 0);
+        // On R600 a buffer at the very start would be the null pointer.
+        let (mut images, mut extents, mut end) = (HashMap::new(), HashMap::new(), 128);
         for (index, data) in launch.arguments.iter().enumerate() {
             match data {
                 Data::Image(image) => {

@@ -6,8 +6,9 @@ mod ptx;
 mod r600;
 pub mod texture;
 mod warp;
+mod work_group;
 
-use std::sync::{Barrier, Mutex};
+use std::cell::OnceCell;
 
 use ocl_opt::inkwell::context::Context;
 use ocl_opt::reflection::{Reflection, Target};
@@ -15,7 +16,7 @@ use ocl_run::Launch;
 
 use crate::jit::Program;
 use host::{Bound, Memory};
-use warp::{WARP, Warp};
+use work_group::Wait;
 
 pub struct Device<'ctx> {
     program: Program<'ctx>,
@@ -64,52 +65,35 @@ impl<'ctx> Device<'ctx> {
         let parameters = &self.program.parameters[&launch.kernel];
         let bound =
             Bound::new(target, kernel.unwrap(), parameters, launch, offset, self.shared.address());
-        let (entry, fault) = (self.program.entry(&launch.kernel), Mutex::new(None));
-
-        let size = bound.local_size;
-        let count = grid(size).count();
-        let barrier = Barrier::new(count);
-        let run = |item: Item, warp: &Warp, lane: usize| {
+        let entry = self.program.entry(&launch.kernel);
+        let fault = OnceCell::new();
+        let run = |item: Item, wait: &dyn Fn(Wait) -> [u64; 4]| {
             let hardware = |name: &str, lanes: &[u64]| {
-                if name.contains("barrier") {
-                    warp.leave(lane);
-                    barrier.wait();
-                    // No lane may go on while its warp still takes another to be away.
-                    warp.come_back(lane);
-                    barrier.wait();
-                    return [0; 4];
+                if let Some(reason) = Wait::at(name, lanes) {
+                    return wait(reason);
                 }
                 let answer = match target {
                     Target::R600 => r600::answer(&bound, item, name, lanes),
-                    _ if warp::is_instruction(name) => warp.execute(lane, name, lanes),
                     _ => ptx::answer(&bound, item, name, lanes),
                 };
                 answer.unwrap_or_else(|cause| {
-                    fault.lock().unwrap().get_or_insert(format!("{name}: {cause}"));
+                    fault.get_or_init(|| format!("{name}: {cause}"));
                     [0; 4]
                 })
             };
             // SAFETY: `Bound` made the parameters, and the cases stay within their buffers.
             unsafe { entry.run(&bound.parameters, &hardware) };
-            warp.leave(lane);
         };
-        let waits = |name: &String| name.contains("barrier") || warp::is_instruction(name);
-        let needs_threads = self.program.intrinsics.iter().any(waits);
+        let waits = self.program.intrinsics.iter().any(|name| Wait::at(name, &[0; 4]).is_some());
         for group in grid(bound.groups) {
-            let starts = (0..count).step_by(WARP);
-            let warps = Vec::from_iter(starts.map(|start| Warp::new(WARP.min(count - start))));
-            let run =
-                |(index, local)| run(Item { group, local }, &warps[index / WARP], index % WARP);
-            let items = grid(size).enumerate();
-            if needs_threads {
-                std::thread::scope(|scope| {
-                    items.for_each(|item| drop(scope.spawn(move || run(item))))
-                });
+            let items = grid(bound.local_size).map(|local| Item { group, local });
+            if waits {
+                work_group::run(items, &run)?;
             } else {
-                items.for_each(run);
+                items.for_each(|item| run(item, &|_| unreachable!("the program never waits")));
             }
         }
         bound.read_back(launch);
-        fault.into_inner().unwrap().map_or(Ok(()), Err)
+        fault.into_inner().map_or(Ok(()), Err)
     }
 }

@@ -1,5 +1,6 @@
 //! Runs the cases through `ocl-run` on lavapipe, on the strict driver and on SwiftShader.
 
+mod assembly;
 pub mod profile;
 mod strict;
 mod suite;
@@ -157,10 +158,15 @@ fn swiftshader_runs_all_that_it_has_the_types_and_formats_for() {
     let groups = for_vulkan(cases::all());
     let suite = Suite::compile("all", &groups, Profile::SwiftShader, Level::O2);
     let (succeeded, report) = suite.run();
-    let refused = suite.refused.iter().filter(|(_, it)| it != "shaderStorageImageReadWithoutFormat");
+    let refused =
+        suite.refused.iter().filter(|(_, it)| it != "shaderStorageImageReadWithoutFormat");
     let mut wide = Vec::from_iter(refused.map(|(kernel, _)| kernel.as_str()));
     wide.sort_unstable();
-    println!("{} cases were compiled, and {} kernels refused", suite.cases.len(), suite.refused.len());
+    println!(
+        "{} cases were compiled, and {} kernels refused",
+        suite.cases.len(),
+        suite.refused.len()
+    );
     assert_eq!(wide, WIDE_KERNELS);
     for skip in report.lines().filter(|line| line.contains(": skipped ")) {
         assert!(skip.contains("CL_") || skip.contains("the size of a work-group"), "{skip}");

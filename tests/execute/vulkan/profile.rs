@@ -41,7 +41,12 @@ impl Profile {
             Self::Described => (&DESCRIBED, &[]),
             Self::Clvk => (&[], &[&clvk[..], &["--device-native-builtins=fabs,mad"]].concat()),
             // Clang also reads the kernels that are left out.
-            Self::SwiftShader => (&SWIFTSHADER, &["-cl-ext=+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64"]),
+            Self::SwiftShader => (
+                &SWIFTSHADER,
+                &[
+                    "-cl-ext=+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_read_write_images",
+                ],
+            ),
             Self::KeepsSubnormals => {
                 (&[], &[&clvk[..], &["--device-features=shaderDenormPreserveFloat32"]].concat())
             }
@@ -56,6 +61,6 @@ impl Profile {
 }
 
 fn offer(with_driver: fn(&Path) -> Command) -> Vec<String> {
-    static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| build(&["--example", "offer"]));
+    static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| build("offer"));
     pipe(&mut with_driver(&PROGRAM), b"").lines().map(str::to_owned).collect()
 }

@@ -16,7 +16,9 @@ use ocl_opt::reflection::Reflection;
 use rspirv::binary::Assemble;
 use rspirv::dr::Operand::{self, IdRef, LiteralBit32, LiteralBit64, LiteralExtInstInteger};
 use rspirv::dr::{Builder, Instruction};
-use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, GlslStd450Op as Glsl, Op, Word};
+use rspirv::spirv::{
+    BuiltIn, Capability, Decoration, ExecutionMode, GlslStd450Op as Glsl, Op, Word,
+};
 
 const REPORTED_SUB_GROUP_SIZE: u32 = 32;
 const SIGN: u32 = 1 << 31;
@@ -106,7 +108,11 @@ impl Driver {
             self.builder.capability(Capability::SignedZeroInfNanPreserve);
             for entry in self.builder.module_ref().entry_points.clone() {
                 let function = entry.operands[1].unwrap_id_ref();
-                self.builder.execution_mode(function, ExecutionMode::SignedZeroInfNanPreserve, [64]);
+                self.builder.execution_mode(
+                    function,
+                    ExecutionMode::SignedZeroInfNanPreserve,
+                    [64],
+                );
             }
         }
         self.builder.module().assemble()
@@ -114,7 +120,9 @@ impl Driver {
 
     fn rewrite(&mut self, old: Instruction) {
         let new = match self.replacement(&old) {
-            Some(new) => Instruction::new(Op::CopyObject, old.result_type, old.result_id, vec![IdRef(new)]),
+            Some(new) => {
+                Instruction::new(Op::CopyObject, old.result_type, old.result_id, vec![IdRef(new)])
+            }
             None => old,
         };
         self.code.push(new);
@@ -142,14 +150,16 @@ impl Driver {
             return Some(self.arithmetic(Op::FMul, ty, &[near, error]));
         }
         if operand_type != self.float {
-            let narrows = self.keeps_subnormals && op == Op::FConvert && operand_type == self.double;
+            let narrows =
+                self.keeps_subnormals && op == Op::FConvert && operand_type == self.double;
             return (narrows && ty == self.float).then(|| self.narrow(first));
         }
         match function {
             _ if op == Op::FDiv => Some(self.quotient(first, values[1])),
             Some(Glsl::InverseSqrt) => {
                 let wide = self.push(Op::FConvert, self.double, &values);
-                let (root, one) = (self.extended(Glsl::Sqrt, self.double, &[wide]), self.double(1.0));
+                let (root, one) =
+                    (self.extended(Glsl::Sqrt, self.double, &[wide]), self.double(1.0));
                 let exact = self.arithmetic(Op::FDiv, self.double, &[one, root]);
                 let rounded = self.push(Op::FConvert, ty, &[exact]);
                 Some(self.nudge(rounded, 1))
@@ -170,7 +180,8 @@ impl Driver {
         ty: Word,
         values: &[Word],
     ) -> Option<Word> {
-        let compares = (Op::FOrdEqual as u32..=Op::FUnordGreaterThanEqual as u32).contains(&(op as u32));
+        let compares =
+            (Op::FOrdEqual as u32..=Op::FUnordGreaterThanEqual as u32).contains(&(op as u32));
         Some(match function {
             Some(Glsl::Fma) => {
                 let product = self.rounded(Op::FMul, &values[..2]);
@@ -205,7 +216,11 @@ impl Driver {
 
     fn times_reciprocal(&mut self, a: Word, b: Word) -> Word {
         let ty = self.types[&a];
-        let one = if ty == self.float { self.constant(ty, LiteralBit32(1f32.to_bits())) } else { self.double(1.0) };
+        let one = if ty == self.float {
+            self.constant(ty, LiteralBit32(1f32.to_bits()))
+        } else {
+            self.double(1.0)
+        };
         let reciprocal = self.arithmetic(Op::FDiv, ty, &[one, b]);
         self.rounded(Op::FMul, &[a, reciprocal])
     }
@@ -259,8 +274,10 @@ impl Driver {
         let [plus, minus] = [1.0, -1.0].map(|sign| self.double(sign * 2f64.powi(-149)));
         let unit = self.push(Op::Select, double, &[is_positive, plus, minus]);
         let count = self.push(Op::ConvertUToF, double, &[size]);
-        let (tiny, plain) =
-            (self.arithmetic(Op::FMul, double, &[count, unit]), self.push(Op::FConvert, double, &[x]));
+        let (tiny, plain) = (
+            self.arithmetic(Op::FMul, double, &[count, unit]),
+            self.push(Op::FConvert, double, &[x]),
+        );
         self.push(Op::Select, double, &[is_tiny, tiny, plain])
     }
 
@@ -272,8 +289,10 @@ impl Driver {
         let is_tiny = self.push(Op::FOrdLessThan, self.bool, &[size, least]);
         let units = self.arithmetic(Op::FMul, double, &[size, scale]);
         let whole = self.extended(Glsl::RoundEven, double, &[units]);
-        let (count, sign) =
-            (self.push(Op::ConvertFToU, self.uint, &[whole]), self.on_bits(Op::BitwiseAnd, bits, SIGN));
+        let (count, sign) = (
+            self.push(Op::ConvertFToU, self.uint, &[whole]),
+            self.on_bits(Op::BitwiseAnd, bits, SIGN),
+        );
         let tiny = self.push(Op::BitwiseOr, self.uint, &[count, sign]);
         let chosen = self.push(Op::Select, self.uint, &[is_tiny, tiny, bits]);
         self.push(Op::Bitcast, self.float, &[chosen])

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use ocl_opt::reflection::Reflection;
 use ocl_opt::Level;
+use ocl_opt::reflection::Reflection;
 use ocl_run::suite::{self, Case};
 
 use super::profile::Profile;
@@ -62,7 +62,8 @@ impl Suite {
         programs.dedup();
         for program in programs {
             let [code, json] = ["spv", "json"].map(|ending| self.file(&program, ending));
-            let mut reflection = Reflection::from_json(&fs::read_to_string(&json).unwrap()).unwrap();
+            let mut reflection =
+                Reflection::from_json(&fs::read_to_string(&json).unwrap()).unwrap();
             fs::write(&code, strict::rewrite(&fs::read(&code).unwrap(), &mut reflection)).unwrap();
             fs::write(json, reflection.to_json()).unwrap();
         }

@@ -157,7 +157,8 @@ pub(super) fn choose<'a>(
                 return Err(Error::Invalid(format!("{needs}, which this back end lacks")));
             };
             if !is_there {
-                let help = if name == "shaderDenormPreserveFloat64" { WITHOUT_SUBNORMALS } else { "" };
+                let help =
+                    if name == "shaderDenormPreserveFloat64" { WITHOUT_SUBNORMALS } else { "" };
                 return Err(Error::Unsupported(format!("{needs}, which the device lacks{help}")));
             }
         }

@@ -7,6 +7,7 @@ use ash::ext::{debug_utils, layer_settings, validation_features};
 use ash::prelude::VkResult;
 use ash::vk;
 
+use super::old_lavapipe;
 use crate::{Class, Error};
 
 const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
@@ -54,8 +55,9 @@ fn lists(extensions: &VkResult<Vec<vk::ExtensionProperties>>, name: &CStr) -> bo
     extensions.iter().flatten().any(|listed| listed.extension_name_as_c_str() == Ok(name))
 }
 
-fn class(ty: vk::PhysicalDeviceType) -> Class {
-    match ty {
+fn class(device: &vk::PhysicalDeviceProperties) -> Class {
+    match device.device_type {
+        _ if old_lavapipe::is_it(device) => Class::Faulty,
         vk::PhysicalDeviceType::DISCRETE_GPU => Class::Discrete,
         vk::PhysicalDeviceType::INTEGRATED_GPU => Class::Integrated,
         vk::PhysicalDeviceType::VIRTUAL_GPU => Class::Virtual,
@@ -179,7 +181,7 @@ impl Instance {
                 let is_subset = has(vk::KHR_PORTABILITY_SUBSET_NAME);
                 devices.push(Physical {
                     name,
-                    class: class(properties.device_type),
+                    class: class(&properties),
                     handle,
                     limits,
                     memory,

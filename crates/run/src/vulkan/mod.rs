@@ -24,6 +24,7 @@ mod limits;
 mod memory;
 mod module;
 mod objects;
+mod old_lavapipe;
 mod pipeline;
 mod printf;
 mod resources;
@@ -39,7 +40,7 @@ use ash::vk;
 use ocl_reflection::{Kernel, Reflection, Target};
 
 use crate::launch::{local_size, three};
-use crate::{Choice, Error, Launch, Offer, Plan, bind, spirv_version};
+use crate::{Choice, Class, Error, Launch, Offer, Plan, bind, spirv_version};
 use bindings::Bindings;
 use commands::Dispatch;
 use context::Context;
@@ -142,10 +143,9 @@ impl Device {
         Features::of(&self.instance, &self.physical)
     }
 
-    /// Whether `kernel` computes with doubles, and the device cannot be asked to keep subnormal ones.
-    pub fn may_flush_doubles(&self, kernel: &Kernel) -> bool {
-        kernel.features.iter().any(|feature| feature == "shaderFloat64")
-            && self.features().floats.shader_denorm_preserve_float64 == vk::FALSE
+    /// Whether the driver may end a loop of `code` early, as lavapipe before Mesa 26 does.
+    pub fn may_cut_loops(&self, code: &[u8]) -> bool {
+        self.physical.class == Class::Faulty && old_lavapipe::has_loop(code)
     }
 
     /// Fails if the validation layer has said anything since the last call.
@@ -198,7 +198,8 @@ fn run(
     plan: &Plan<vk::Buffer>,
 ) -> Result<Vec<Duration>, Error> {
     let (context, offset) = (pipelines.context().clone(), plan.offset);
-    let sub_groups = SubGroups::of(kernel, &context.device.features())?;
+    let features = context.device.features();
+    let sub_groups = SubGroups::of(kernel, &features)?;
     let limits = &context.device.physical.limits;
     let (local, global) = (bind::check(kernel, launch, offset)?, three(&launch.global));
     let most = limits.max_compute_work_group_size;
@@ -209,6 +210,9 @@ fn run(
     limits::check_launch(limits, kernel, launch, local, groups)?;
     let what = "the size of a work-group with such sub-groups";
     limits::at_most(what, local.iter().product::<u32>().into(), sub_groups.most_items)?;
+    if context.device.physical.class == Class::Faulty && sub_groups::are_used(kernel) {
+        old_lavapipe::check_rows(local, features.sub_groups.subgroup_size)?;
+    }
     let bindings = Bindings::new(kernel, launch, offset, local)?;
     limits::check_descriptors(limits, &bindings)?;
 

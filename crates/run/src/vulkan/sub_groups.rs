@@ -23,10 +23,13 @@ pub(super) struct SubGroups {
     pub most_items: u32,
 }
 
+pub(super) fn are_used(kernel: &Kernel) -> bool {
+    kernel.features.iter().any(|name| sub_group_operations(name).is_some())
+}
+
 /// A kernel that calls no sub-group function cannot tell their size.
 fn required_size(kernel: &Kernel) -> Option<u32> {
-    let can_tell = kernel.features.iter().any(|name| sub_group_operations(name).is_some());
-    kernel.work_group.sub_group_size.filter(|_| can_tell)
+    kernel.work_group.sub_group_size.filter(|_| are_used(kernel))
 }
 
 impl SubGroups {

@@ -4,6 +4,7 @@ use inkwell::module::Module;
 use inkwell::targets::FileType;
 
 use super::join;
+use crate::backend::nvptx::isa;
 use crate::backend::nvptx::quirks::ascii;
 use crate::codegen::Generator;
 use crate::codegen::partition::Partition;
@@ -16,6 +17,7 @@ pub fn generate(module: &Module, file_type: FileType, llvm: &Generator) -> Resul
         let error = Diagnostic::usage("PTX has no object format");
         return Err(error.help("use --emit=asm; the driver or ptxas takes the text").into());
     }
+    let llvm = Generator { features: isa::features(llvm.cpu), ..*llvm };
     // The back end moves a `local` variable into the only function that it sees using it. So the
     // module is not divided if two parts would use the same variable.
     let keeps_shared_memory_whole = |partition: &Partition| {

@@ -10,7 +10,6 @@
 
 #define WARP 32
 
-uint __active_lanes(void) INTRINSIC("activemask");
 uint __shuffle(uint members, uint x, uint lane, uint last) INTRINSIC("shfl.sync.idx.i32");
 uint __ballot(uint members, bool vote) INTRINSIC("vote.ballot.sync");
 void __barrier(uint members) INTRINSIC("bar.warp.sync");
@@ -28,12 +27,12 @@ BUILTIN uint get_sub_group_size(void) {
   return rest < WARP ? rest : WARP;
 }
 
-// The mask of lanes for a `.sync` instruction, which waits for every lane in its mask. It must
-// leave out the lanes that a partial warp lacks. In a call that the whole sub-group makes, some
-// lanes may not have arrived yet, so the mask of active lanes would be too small.
-static uint members(bool is_uniform) {
-  return is_uniform ? ~0u >> (WARP - get_sub_group_size()) : __active_lanes();
-}
+// The lanes that make the current call together. See lanes.rs.
+uint __ocl_lanes(void);
+uint __ocl_whole_warp(void) { return ~0u >> (WARP - get_sub_group_size()); }
+
+// The mask for a `.sync` instruction, which waits for every lane in it.
+static uint members(bool is_uniform) { return is_uniform ? __ocl_whole_warp() : __ocl_lanes(); }
 
 BUILTIN void sub_group_barrier(cl_mem_fence_flags flags) { __barrier(members(true)); }
 

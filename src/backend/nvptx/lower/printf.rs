@@ -8,9 +8,12 @@
 
 use inkwell::AddressSpace;
 use inkwell::IntPredicate::SLT;
-use inkwell::module::{Linkage, Module};
+use inkwell::module::Module;
+use inkwell::values::InstructionOpcode::{IntToPtr, PtrToInt};
 use inkwell::values::InstructionValue;
 
+use super::strings;
+use crate::backend::nvptx::isa::NVCL;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Cursor, basic};
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
@@ -58,11 +61,21 @@ fn lower<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>) -> Result<()
 
     let cursor = Cursor::before(call);
     let generic = Type::of(cursor.context.ptr_type(AddressSpace::default()));
+    let (long, is_nvcl) = (cursor.int_type(64), module.triple() == NVCL.triple);
     let mut fields = Vec::new();
     for (number, conversion) in (1..).zip(conversions) {
         let fits = |ty: Type| ty.lanes().1 == conversion.lanes && ty.as_basic().is_some();
         let argument = (arguments.get(number).filter(|argument| fits(argument.ty())))
             .ok_or_else(|| error(&format!("conversion {number} has no argument of its width")))?;
+        if argument.ty().address_space() == Some(space::gpu::CONSTANT) && is_nvcl {
+            let pointer = match conversion.letter {
+                b's' => strings::global_copy(module, &cursor, *argument)
+                    .ok_or_else(|| error("the argument of a %s is not a literal"))?,
+                _ => cursor.cast(IntToPtr, cursor.cast(PtrToInt, *argument, long), generic),
+            };
+            fields.push(cursor.cast_pointer(pointer, generic));
+            continue;
+        }
         fields.extend(
             cursor.parts(*argument).into_iter().map(|x| promote(&cursor, x, conversion, generic)),
         );
@@ -73,14 +86,7 @@ fn lower<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>) -> Result<()
     let buffer = Cursor::at_entry(call.function()).stack_slot(record, 8).named("printf.arguments");
     cursor.store(cursor.join(record, &fields), buffer, 8);
 
-    let text = cursor.context.const_string(&format, true);
-    let global =
-        module.add_global(text.get_type(), Some((space::GLOBAL as u16).into()), "printf.format");
-    global.set_linkage(Linkage::Private);
-    global.set_constant(true);
-    global.set_initializer(&text);
-
-    let arguments = [cursor.cast_pointer(Value::of(global), generic), buffer];
+    let arguments = [cursor.cast_pointer(strings::define(module, &format), generic), buffer];
     let count =
         cursor.call(module.declare_for("vprintf", cursor.int_type(32), &arguments), &arguments);
     // OpenCL's printf returns 0 or -1. The driver's returns a count, or a negative number.

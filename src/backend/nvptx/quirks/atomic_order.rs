@@ -7,13 +7,12 @@
 //!                                               fence acq_rel
 //! ```
 
-use inkwell::AtomicOrdering::*;
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::AtomicRMW;
 
+use crate::backend::nvptx::lower::orders::order_with_fences;
 use crate::diagnostic::Result;
-use crate::ir::Cursor;
-use crate::llvm::{FunctionExt, MemoryExt, ModuleExt};
+use crate::llvm::{FunctionExt, ModuleExt};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Quirk, Run};
 
@@ -35,15 +34,6 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         return Ok(());
     }
     let instructions = module.definitions().into_iter().flat_map(FunctionExt::instructions);
-    for atomic in instructions.filter(|instruction| instruction.get_opcode() == AtomicRMW) {
-        let order = atomic.ordering();
-        if matches!(order, Release | AcquireRelease | SequentiallyConsistent) {
-            Cursor::before(atomic).fence(order);
-        }
-        if matches!(order, Acquire | AcquireRelease | SequentiallyConsistent) {
-            Cursor::after(atomic).fence(order);
-        }
-        atomic.set_atomic_ordering(Monotonic).expect("it is an atomic");
-    }
+    instructions.filter(|it| it.get_opcode() == AtomicRMW).for_each(order_with_fences);
     Ok(())
 }

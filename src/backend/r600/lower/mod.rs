@@ -2,6 +2,7 @@
 
 pub mod builtins;
 pub mod copies;
+pub mod division;
 pub mod generic;
 pub mod image_args;
 pub mod image_ops;

@@ -24,6 +24,7 @@ pub mod private_vectors;
 pub mod program_end;
 pub mod register_pairs;
 pub mod repeated_image_lowering;
+pub mod several_latches;
 pub mod short_vectors;
 pub mod shuffles;
 pub mod struct_arguments;
@@ -76,5 +77,6 @@ pub const ALL: &[&Quirk] = &[
     &merged_samples::QUIRK,
     &late_fetches::QUIRK,
     &program_end::QUIRK,
+    &several_latches::QUIRK,
     &table_padding::QUIRK,
 ];

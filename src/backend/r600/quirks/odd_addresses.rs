@@ -24,7 +24,8 @@ pub fn guard(function: FunctionValue, data: &TargetData) {
         let Some(pointer) = access.accessed_pointer() else { continue };
         let needed = access.get_alignment().unwrap_or(1).min(4);
         for object in pointer.underlying_objects() {
-            if let Some(variable) = object.as_global_variable().filter(|it| it.get_alignment() > 0) {
+            if let Some(variable) = object.as_global_variable().filter(|it| it.get_alignment() > 0)
+            {
                 variable.set_alignment(variable.get_alignment().max(needed));
             }
         }

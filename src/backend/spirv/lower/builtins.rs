@@ -9,8 +9,8 @@
 
 use inkwell::module::Module;
 
-use crate::backend::spirv::quirks;
-use crate::builtins::link;
+use crate::backend::spirv::quirks::{self, overlapping_copies};
+use crate::builtins::{c_maths, link};
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, ModuleExt};
 use crate::pass::session::Session;
@@ -26,6 +26,10 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
     link_dot_products(module)?;
+    c_maths::rewrite(module);
+    if overlapping_copies::QUIRK.is_on(session.options) {
+        overlapping_copies::expand(module);
+    }
     quirks::builtins::apply(module, session.options);
     Ok(())
 }

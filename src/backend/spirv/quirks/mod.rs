@@ -13,6 +13,7 @@ pub mod lifetime_markers;
 pub mod literal_casts;
 pub mod null_events;
 pub mod overflow;
+pub mod overlapping_copies;
 pub mod printf_check;
 pub mod protect_slots;
 pub mod stored_pointers;
@@ -48,6 +49,7 @@ pub static ALL: &[&Quirk] = &[
     &literal_casts::QUIRK,
     &null_events::QUIRK,
     &overflow::QUIRK,
+    &overlapping_copies::QUIRK,
     &printf_check::QUIRK,
     &stored_pointers::QUIRK,
     &switches::QUIRK,

@@ -25,6 +25,10 @@ impl<'ctx> Body<'_, 'ctx> {
                 return self.write_image(image, at, texel).map(|()| None);
             }
             (Size, &[image]) => self.image_size(ty, image)?,
+            (Length, &[buffer]) => {
+                let block = IdRef(self.variable(buffer)?.id);
+                self.push(Op::ArrayLength, ty, [block, LiteralBit32(0)])
+            }
             (Barrier, &[flags]) => {
                 self.barrier(Scope::Workgroup, flags.as_constant_int());
                 return Some(None);

@@ -15,8 +15,8 @@ use std::collections::HashSet;
 use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode::FRem};
 
-use super::{native_halves, natives};
-use crate::analysis::kernel;
+use super::{native_halves, natives, subnormals};
+use crate::analysis::kernel::{self, Kernel};
 use crate::backend::vulkan::features::FLOAT;
 use crate::backend::vulkan::isa::is_64_bit;
 use crate::builtins::link::{self, Libraries};
@@ -51,6 +51,7 @@ pub static PASS: Pass = Pass {
 
 fn link(module: &Module, session: &mut Session) -> Result<()> {
     let options = session.options;
+    session.for_each_function(module, refuse_foreign_floats);
     natives::substitute(module, options);
     relaxed::apply(module, natives::too_rough_when_relaxed(options));
     // A device's native built-ins are accurate only for floats, so halves do not use them.
@@ -80,8 +81,16 @@ fn link(module: &Module, session: &mut Session) -> Result<()> {
         link::libclc(module, session, LIBCLC)?;
     }
     lower_float_fma(module, options);
+    lower_double_fma(module, options);
     replace_intrinsics(module, &["sqrt", "fma"], "__ocl_");
     link_own(module)
+}
+
+fn refuse_foreign_floats(kernel: &Kernel, function: FunctionValue) -> Result<()> {
+    let mut code = function.instructions().into_iter();
+    let Some(user) = code.find(|it| it.types().any(Type::is_foreign_float)) else { return Ok(()) };
+    let error = kernel.error_at(user, "a Vulkan shader cannot compute with long double or bfloat");
+    Err(error.help("use half, float or double").into())
 }
 
 /// Uses the device's `Fma` if it is known to round once, or if a test at run time shows that.
@@ -94,6 +103,18 @@ fn lower_float_fma(module: &Module, options: &Options) {
             let name = "__ocl_probed_fma";
             maths::replace_lanes(call, |cursor, x| maths::call_builtin(module, cursor, name, x));
         }
+    }
+}
+
+/// One function that keeps subnormal numbers is far smaller than twenty operations that each do.
+fn lower_double_fma(module: &Module, options: &Options) {
+    if !kernel::functions(module).into_iter().any(|it| subnormals::are_emulated(it, options)) {
+        return;
+    }
+    let calls = maths::calls(module, &["fma"]).into_iter().map(|(call, _)| call);
+    for call in calls.filter(|call| call.value().ty().lanes().0.float_width() == Some(64)) {
+        let name = subnormals::FMA;
+        maths::replace_lanes(call, |cursor, x| maths::call_builtin(module, cursor, name, x));
     }
 }
 

@@ -20,15 +20,15 @@ use inkwell::types::BasicTypeEnum;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionValue};
 
-use super::memory::targets::{Set, Targets, copied, inputs, is_pointer, packs, unpacks};
 use super::memory::targets::written_value;
+use super::memory::targets::{Set, Targets, copied, inputs, is_pointer, packs, unpacks};
 use super::{inlining, variables};
 use crate::analysis::flow::reverse_post_order;
 use crate::analysis::steps::Step;
 use crate::backend::vulkan::dialect::address;
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, ModuleExt, Type, Value, VariableExt};
 use crate::llvm::expand_constant_expressions;
+use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, ModuleExt, Type, Value, VariableExt};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
@@ -145,7 +145,8 @@ impl<'a, 'ctx> Search<'a, 'ctx> {
         }
         let inputs = inputs(user);
         let is_foreign = |input: &Value| self.foreign.contains(input);
-        let is_own = |input: &Value<'ctx>| !is_foreign(input) && !self.targets.of(*input).is_empty();
+        let is_own =
+            |input: &Value<'ctx>| !is_foreign(input) && !self.targets.of(*input).is_empty();
         match user.get_opcode() {
             Phi | Select | InsertElement | ShuffleVector => inputs.iter().any(is_foreign),
             // The host's number may be added to an address of the kernel's.

@@ -6,8 +6,8 @@
 //!
 //! ```llvm
 //! fmul float %x, 0.0     =>     fmul float %x, bitcast(%zero)
-//! fsub float %a, %b      =>     @vulkan.multiply_add(%b, bitcast(%zero ^ bits(-1.0)), %a)
-//! sitofp i32 %i          =>     sitofp(%i ^ %zero)        ; it may learn that %i is 0
+//! fsub float %a, %b      =>     @vulkan.multiply_add(%b, bitcast(%zero | bits(-1.0)), %a)
+//! sitofp i32 %i          =>     sitofp(%i | %zero)        ; it may learn that %i is 0
 //! ```
 //!
 //! In every mode a driver may take `(float)(int)x` for `trunc(x)`, which can be a negative zero. So
@@ -23,6 +23,7 @@ use inkwell::values::{FastMathFlags, FunctionValue, InstructionValue};
 use super::natives::is_finite;
 use crate::backend::vulkan::dialect::{Primitive, space};
 use crate::backend::vulkan::features::Controls;
+use crate::backend::vulkan::quirks::zero_divisions;
 use crate::diagnostic::Result;
 use crate::ir::{self, Cursor, basic};
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Value};
@@ -47,6 +48,7 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         convertible.retain(|source| matches!(source.get_opcode(), FPToSI | FPToUI));
         convertible.into_iter().for_each(|conversion| hider.hide_result(conversion));
         function.instructions().into_iter().for_each(|it| hider.protect(it));
+        hider.replaced.into_iter().for_each(InstructionValue::erase_from_basic_block);
     }
     Ok(())
 }
@@ -90,7 +92,7 @@ fn is_private(pointer: Value) -> bool {
 }
 
 fn is_hidden(integer: Value) -> bool {
-    let source = integer.as_instruction().filter(|it| it.get_opcode() == Xor);
+    let source = integer.as_instruction().filter(|it| it.get_opcode() == Or);
     let mask = source.and_then(|it| it.operand(1).as_instruction());
     let zero = match mask {
         Some(cast) if matches!(cast.get_opcode(), ZExt | Trunc) => cast.operand(0).as_instruction(),
@@ -127,19 +129,38 @@ struct Hider<'a, 'ctx> {
     constants: HashMap<Value<'ctx>, Value<'ctx>>,
     /// The instructions whose operands have been hidden.
     visited: HashSet<InstructionValue<'ctx>>,
+    /// These are erased last, since `entry` may be at one of them.
+    replaced: Vec<InstructionValue<'ctx>>,
 }
 
 impl<'a, 'ctx> Hider<'a, 'ctx> {
     fn new(module: &'a Module<'ctx>, function: FunctionValue<'ctx>, options: &'a Options) -> Self {
-        let (constants, visited) = (HashMap::new(), HashSet::new());
-        Self { module, options, entry: Cursor::at_entry(function), zero: None, constants, visited }
+        let (constants, visited, replaced) = Default::default();
+        Self {
+            module,
+            options,
+            entry: Cursor::at_entry(function),
+            zero: None,
+            constants,
+            visited,
+            replaced,
+        }
     }
 
     fn protect(&mut self, operation: InstructionValue<'ctx>) {
         let controls = |x: Value| x.ty().float_width().and_then(Controls::of);
         let options = self.options;
         let is_at_risk = |x: Value| controls(x).is_some_and(|it| !it.keeps_special_values(options));
-        if !operation.value().operands().any(is_at_risk) || is_waived(operation) {
+        if is_waived(operation) {
+            return;
+        }
+        if !operation.value().operands().any(is_at_risk) {
+            if zero_divisions::affects(operation, options) {
+                // Both operands may have been scaled.
+                let sources = operation.value().operands().filter_map(Value::as_instruction);
+                let scalings = Vec::from_iter(sources.filter(|it| it.get_opcode() == FMul));
+                scalings.into_iter().chain([operation]).for_each(|it| self.hide_sources(it));
+            }
             return;
         }
         let computes = match (operation.get_opcode(), Primitive::of(operation)) {
@@ -206,6 +227,7 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
         let copy = cursor.builder.copy(conversion).value();
         let hidden = self.mix(&cursor, copy);
         conversion.value().replace_uses_with(hidden);
+        self.replaced.push(conversion);
     }
 
     /// Keeps a driver from cancelling two operands that turn out to be the same value.
@@ -232,11 +254,13 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
         let operands = [b, self.constant(cursor.float(a.ty(), factor)), a];
         let sum = Primitive::MultiplyAdd.call(self.module, &cursor, a.ty(), &operands);
         operation.value().replace_uses_with(sum);
+        self.replaced.push(operation);
     }
 
     /// A constant that a float cannot hold stays as it is.
     fn constant(&mut self, plain: Value<'ctx>) -> Value<'ctx> {
-        let fits = |x: &f64| x.is_nan() || (f64::from(*x as f32) == *x && !(*x as f32).is_subnormal());
+        let fits =
+            |x: &f64| x.is_nan() || (f64::from(*x as f32) == *x && !(*x as f32).is_subnormal());
         let Some(number) = number(plain).filter(fits) else { return plain };
         if let Some(&known) = self.constants.get(&plain) {
             return known;
@@ -246,7 +270,7 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
             Some(bits) if plain.ty().float_width() == Some(32) => bits as u32,
             _ => (number as f32).to_bits(),
         };
-        let float = entry.cast(BitCast, entry.op(Xor, entry.word(bits), zero), entry.float_type());
+        let float = entry.cast(BitCast, entry.op(Or, entry.word(bits), zero), entry.float_type());
         let hidden = entry.resize_float(float, plain.ty());
         self.constants.insert(plain, hidden);
         hidden
@@ -254,7 +278,7 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
 
     fn mix(&mut self, cursor: &Cursor<'ctx>, integer: Value<'ctx>) -> Value<'ctx> {
         let width = integer.ty().int_width().expect("the value is an integer");
-        cursor.op(Xor, integer, cursor.resize(self.zero(), width))
+        cursor.op(Or, integer, cursor.resize(self.zero(), width))
     }
 
     fn zero(&mut self) -> Value<'ctx> {
@@ -263,7 +287,7 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
 }
 
 fn number(constant: Value) -> Option<f64> {
-    constant.ty().float_width()?;
+    constant.ty().float_width().and(constant.constant_bits())?;
     Some(basic(constant).into_float_value().get_constant()?.0)
 }
 

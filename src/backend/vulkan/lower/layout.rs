@@ -45,9 +45,9 @@ pub mod spec {
         local_bytes(argument) + 1
     }
 
-    /// A buffer has no use for the id of a `local` argument's size.
+    /// Ids hold for a whole module, so these lie beyond those of any other kernel's arguments.
     pub const fn same_as(argument: usize) -> u32 {
-        local_bytes(argument)
+        (1 << 15) + argument as u32
     }
 }
 

@@ -9,6 +9,7 @@ pub mod conversions;
 pub mod copies;
 pub mod division;
 pub mod double_ranges;
+pub mod foreign_pointers;
 pub mod halves;
 pub mod hiding;
 pub mod images;

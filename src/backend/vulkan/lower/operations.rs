@@ -60,7 +60,8 @@ pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, option
             FAdd | FSub => contraction::fuse(module, old),
             FDiv => division::lower(module, old, options),
             Call if Primitive::of(old) == Some(Primitive::UpperProduct) => {
-                if options.vulkan_device.as_ref().is_some_and(|it| it.has_faulty_extended_products) {
+                if options.vulkan_device.as_ref().is_some_and(|it| it.has_faulty_extended_products)
+                {
                     old.replace_with(expander().upper_product(old.operand(0), old.operand(1)));
                 }
             }

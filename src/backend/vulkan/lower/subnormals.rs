@@ -13,18 +13,25 @@ use crate::backend::vulkan::features::DOUBLE;
 use crate::builtins::maths;
 use crate::ir::{self, Cursor};
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
+use crate::opencl::function_name;
 use crate::options::Options;
 
 const PREFIX: &str = "__ocl_subnormal_";
 const SIGN: u64 = 1 << 63;
 
-pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, options: &Options) {
+pub const FMA: &str = "__ocl_subnormal_fma";
+
+pub fn are_emulated(function: FunctionValue, options: &Options) -> bool {
     // Portable code asks the device to keep them.
     let is_settled = DOUBLE.keeps_subnormals(options) || DOUBLE.flushes_subnormals(options);
-    if options.vulkan_device.is_none() || is_settled || double_ranges::allows_flushing(function) {
+    options.vulkan_device.is_some() && !is_settled && !double_ranges::allows_flushing(function)
+}
+
+pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, options: &Options) {
+    if !are_emulated(function, options) {
         return;
     }
-    let is_helper = function.name().starts_with(PREFIX);
+    let is_helper = function_name(&function.name()).starts_with(PREFIX);
     for old in double_ranges::may_flush(function) {
         match (old.get_opcode(), old.intrinsic().as_deref()) {
             (FNeg, _) => ir::replace(old, |cursor| on_bits(cursor, Xor, old.operand(0), SIGN)),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use ocl_run::{Device, Program, write_files};
 
-use crate::code::{Code, is_source};
+use crate::code::Code;
 use crate::job::Job;
 use crate::links::{Earlier, Link};
 use crate::options::Options;
@@ -29,13 +29,10 @@ pub fn run(steps: &[Options]) -> Result<(), Failure> {
     let device = Device::open(target, choice).map_err(|error| {
         Failure::Refused(format!("{error}\n{}", values::describe(jobs[0].kernel)))
     })?;
-    // Source is compiled to keep subnormal doubles in software, so only compiled code gets a
-    // warning.
-    let mut precompiled = jobs.iter().zip(steps).filter(|(_, step)| !is_source(step.code()));
     if let Device::Vulkan(device) = &device
-        && precompiled.any(|(job, _)| device.may_flush_doubles(job.kernel))
+        && codes.iter().any(|code| device.may_cut_loops(&code.bytes))
     {
-        let problem = "may flush subnormal doubles to zero: it lacks shaderDenormPreserveFloat64";
+        let problem = "may end a kernel's loops after 65,535 rounds; Mesa 26 does not";
         warn(format!("{} {problem}", device.name()));
     }
     crashes::report();

@@ -22,13 +22,15 @@ impl Guards {
             .global
             .iter()
             .fold(1, |items, &size| usize::saturating_mul(items, size as usize));
+        let written = kernel.arguments.iter().enumerate().filter(|(_, it)| is_writable(it));
+        let written = Vec::from_iter(written.map(|(index, _)| launch.holder(index)));
         let mut guarded = Vec::new();
         for (index, (argument, data)) in
             kernel.arguments.iter().zip(&mut launch.arguments).enumerate()
         {
             if let Data::Buffer(bytes) = data
                 && !bytes.is_empty()
-                && is_writable(argument)
+                && written.contains(&index)
             {
                 // The commonest mistake is a buffer with fewer elements than there are work-items.
                 let wanted = items.saturating_mul(Element::of(argument).map_or(1, Element::size));

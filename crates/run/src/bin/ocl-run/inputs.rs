@@ -55,6 +55,9 @@ impl Inputs {
             inputs.arguments[index] = match (link, *whole) {
                 _ if !members.is_empty() => inputs.read_struct(index, argument, &given[index])?,
                 (Some(link), _) => inputs.link(index, argument, link, earlier)?,
+                (_, Some(text)) if is_buffer(argument) && text.starts_with('=') => {
+                    inputs.same_buffer(kernel, index, &text[1..]).map_err(about(argument))?
+                }
                 (_, Some(text)) => inputs.read_value(index, argument, text, model)?,
                 _ if is_output && may_be_unnamed(index) => {
                     inputs.unnamed.push(index);
@@ -90,6 +93,15 @@ impl Inputs {
             _ => {}
         }
         Ok(data)
+    }
+
+    /// The data of the argument at `index`, if it is to be the very buffer of the one called `name`.
+    fn same_buffer(&self, kernel: &Kernel, index: usize, name: &str) -> Result<Data, Failure> {
+        let earlier = kernel.arguments[..index].iter().position(|argument| argument.name == name);
+        match earlier.map(|earlier| (earlier, &self.arguments[earlier])) {
+            Some((first, Data::Buffer(_)) | (_, &Data::SameAs(first))) => Ok(Data::SameAs(first)),
+            _ => Err(format!("`{name}` is no buffer that comes before it").into()),
+        }
     }
 
     fn read_struct(
@@ -151,6 +163,10 @@ pub fn about(argument: &Argument) -> impl FnOnce(Failure) -> Failure {
         Failure::Usage(problem) => format!("`{}`: {problem}", argument.name).into(),
         other => other,
     }
+}
+
+fn is_buffer(argument: &Argument) -> bool {
+    matches!(argument.kind, ArgumentKind::Buffer { .. })
 }
 
 pub fn access(argument: &Argument) -> Option<Access> {

@@ -16,6 +16,8 @@ use crate::options::Options;
 use crate::values::{self, ImageValue};
 use crate::{Failure, arrays, say};
 
+const SHARED: &str = "it is the buffer of an earlier argument; name that one";
+
 #[derive(Clone)]
 pub struct Job<'a> {
     pub kernel: &'a Kernel,
@@ -217,6 +219,7 @@ fn can_save(argument: &Argument, data: &Data, path: &Path) -> Result<(), Failure
             Err("it does not hold numbers, so it can only be saved to a file".into())
         }
         Data::Buffer(_) => Ok(()),
+        Data::SameAs(_) => Err(SHARED.into()),
         _ => Err("only a buffer or an image can be saved".into()),
     }
 }
@@ -224,6 +227,7 @@ fn can_save(argument: &Argument, data: &Data, path: &Path) -> Result<(), Failure
 fn reference(argument: &Argument, actual: &Data, text: &str) -> Result<Data, Failure> {
     match actual {
         Data::Buffer(_) => values::parse(argument, text),
+        Data::SameAs(_) => Err(SHARED.into()),
         Data::Image(actual) => Ok(Data::Image(ImageValue::parse(text)?.reference(actual)?)),
         _ => Err("only a buffer or an image can be compared".into()),
     }

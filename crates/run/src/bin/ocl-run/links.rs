@@ -20,8 +20,9 @@ impl Earlier<'_> {
             return Ok(None);
         };
         let (number, name) = name.split_once('.').map_or((None, name), |(n, name)| (Some(n), name));
-        let link = self.0.iter().enumerate().rev().find_map(|(step, (kernel, _))| {
+        let link = self.0.iter().enumerate().rev().find_map(|(step, (kernel, launch))| {
             let argument = kernel.arguments.iter().position(|argument| argument.name == name)?;
+            let argument = launch.holder(argument);
             number.is_none_or(|n| n.parse() == Ok(step + 1)).then_some(Link { step, argument })
         });
         link.map(Some).ok_or_else(|| format!("`{text}` names no argument of an earlier step"))

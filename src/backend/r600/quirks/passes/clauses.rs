@@ -10,7 +10,7 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::Return;
 
 use crate::analysis::flow::terminator;
-use crate::backend::r600::quirks::{late_fetches, merged_samples, program_end};
+use crate::backend::r600::quirks::{late_fetches, merged_samples, program_end, several_latches};
 use crate::diagnostic::Result;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
@@ -24,6 +24,9 @@ pub static PASS: Pass = Pass {
 fn run(module: &Module, session: &mut Session) -> Result<()> {
     let options = session.options;
     session.for_each_kernel(module, |kernel| {
+        if several_latches::QUIRK.is_on(options) {
+            several_latches::join(module, kernel.function);
+        }
         if merged_samples::QUIRK.is_on(options) {
             merged_samples::distinguish(kernel.function);
         }

@@ -13,5 +13,5 @@ pub static QUIRK: Quirk = Quirk {
 };
 
 pub fn replace(module: &Module) {
-    maths::replace_ldexp(module);
+    maths::replace_with_power(module, "ldexp", "ldexp");
 }

@@ -44,7 +44,8 @@ pub fn unavoidable(graph: &Graph) -> Vec<bool> {
         }
     }
     let last = Vec::from_iter(ends.into_iter().map(|ends| dominators.common_ancestor(ends)));
-    let is_passed = |node| last[loops.around(node)].is_some_and(|it| dominators.is_ancestor(node, it));
+    let is_passed =
+        |node| last[loops.around(node)].is_some_and(|it| dominators.is_ancestor(node, it));
     (0..graph.nodes.len()).map(is_passed).collect()
 }
 

@@ -76,7 +76,11 @@ pub fn identity<'ctx>(module: &Module<'ctx>, entry: &Cursor<'ctx>, position: usi
 }
 
 /// An upper bound of an object's size.
-pub fn bytes<'ctx>(module: &Module<'ctx>, entry: &Cursor<'ctx>, object: Object<'ctx>) -> Value<'ctx> {
+pub fn bytes<'ctx>(
+    module: &Module<'ctx>,
+    entry: &Cursor<'ctx>,
+    object: Object<'ctx>,
+) -> Value<'ctx> {
     if object.words.ty().address_space() == Some(space::STORAGE_BUFFER) {
         let words = Primitive::Length.call(module, entry, entry.int_type(32), &[object.words]);
         return entry.op_by(Or, entry.op_by(Shl, words, 2), 3);

@@ -49,7 +49,10 @@ impl<'ctx> Pointers<'_, 'ctx> {
             }
             PtrToInt => {
                 let (number, ty) = (self.address_of(user.operand(0)).number, user.value().ty());
-                Some(number.map_or(Some(ty.null()), |it| Some(cursor().resize(it, ty.int_width()?)))?)
+                Some(
+                    number
+                        .map_or(Some(ty.null()), |it| Some(cursor().resize(it, ty.int_width()?)))?,
+                )
             }
             Sub => subtracted(user.value()).and_then(|pair| self.distance(&cursor(), user, pair)),
             SDiv if user.get_exact_flag() == Ok(true) => {

@@ -73,7 +73,12 @@ impl<'ctx> Numbers<'ctx> {
     }
 
     /// The tag of the object among `targets` that a number lies in or near; otherwise 0.
-    pub fn nearest(&self, cursor: &Cursor<'ctx>, number: Value<'ctx>, targets: &Set) -> Value<'ctx> {
+    pub fn nearest(
+        &self,
+        cursor: &Cursor<'ctx>,
+        number: Value<'ctx>,
+        targets: &Set,
+    ) -> Value<'ctx> {
         let mut found = cursor.word(0);
         for (&object, range) in targets.iter().filter_map(|it| self.ranges.get_key_value(it)) {
             let is_near = cursor.icmp(ULT, cursor.op(Sub, number, range.first), range.count);
@@ -105,7 +110,8 @@ fn narrow_ranges<'ctx>(cursor: &Cursor<'ctx>, objects: &[Numbered<'ctx>]) -> Vec
         // The extra page holds the last bytes, and the address that follows them.
         let pages = cursor.op_by(Add, cursor.op_by(LShr, object.bytes, PAGE_BITS), 1);
         let mut own = pages;
-        for earlier in objects[..position].iter().filter_map(|it| it.identity.zip(object.identity)) {
+        for earlier in objects[..position].iter().filter_map(|it| it.identity.zip(object.identity))
+        {
             own = cursor.select(cursor.icmp(EQ, earlier.0, earlier.1), cursor.word(0), own);
         }
         sizes.push((pages, own));

@@ -105,7 +105,11 @@ impl<'a, 'ctx> Pointers<'a, 'ctx> {
         // Null and undefined pointers are not listed.
         self.addresses.get(&pointer).copied().unwrap_or_else(|| {
             let zero = Value::word(pointer.ty().context(), 0);
-            Address { tag: zero, offset: zero, number: self.numbers.as_ref().map(|it| it.ty.null()) }
+            Address {
+                tag: zero,
+                offset: zero,
+                number: self.numbers.as_ref().map(|it| it.ty.null()),
+            }
         })
     }
 
@@ -168,7 +172,8 @@ impl<'a, 'ctx> Pointers<'a, 'ctx> {
         }
         let numbered = Vec::from_iter(code.iter().flat_map(|&user| self.numbered_by(user)));
         if !numbered.is_empty() {
-            let mut objects = Set::from_iter(numbered.iter().flat_map(|&it| self.targets.of(it)).copied());
+            let mut objects =
+                Set::from_iter(numbered.iter().flat_map(|&it| self.targets.of(it)).copied());
             // The other objects must keep clear of the variables' numbers.
             objects.extend((0..self.objects.len()).take_while(|&it| self.targets.is_lasting(it)));
             let objects = Vec::from_iter(objects.into_iter().map(|index| Numbered {

@@ -31,7 +31,8 @@ pub fn is_pointer(value: Value) -> bool {
 
 /// Whether an instruction gets a pointer from anything but other pointers.
 pub fn unpacks(instruction: InstructionValue) -> bool {
-    matches!(instruction.get_opcode(), IntToPtr | Load | AtomicRMW) && is_pointer(instruction.value())
+    matches!(instruction.get_opcode(), IntToPtr | Load | AtomicRMW)
+        && is_pointer(instruction.value())
 }
 
 /// Whether an instruction makes a number of a pointer, or puts one in memory.
@@ -81,7 +82,8 @@ impl<'ctx> Targets<'ctx> {
         if code.iter().copied().any(unpacks) {
             all.contents.fill(Set::from_iter(0..lasting.len()));
         }
-        for &user in code.iter().filter(|&&user| user.get_opcode() != Call || copied(user).is_some())
+        for &user in
+            code.iter().filter(|&&user| user.get_opcode() != Call || copied(user).is_some())
         {
             for operand in user.value().operands().filter(|&operand| is_object(operand)) {
                 all.add_object(operand);

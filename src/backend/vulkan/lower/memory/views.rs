@@ -16,6 +16,7 @@ use inkwell::module::Module;
 use inkwell::types::BasicType;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{GlobalValue, InstructionValue};
+use rspirv::spirv::Decoration::{Coherent, Volatile};
 
 use crate::backend::vulkan::dialect::{self, DECORATIONS, Primitive, address, space};
 use crate::backend::vulkan::features;
@@ -28,7 +29,8 @@ pub struct Views<'a, 'ctx> {
     module: &'a Module<'ctx>,
     /// The numbers of bytes that the device can move at once, largest first.
     sizes: Vec<u64>,
-    known: RefCell<HashMap<(GlobalValue<'ctx>, Type<'ctx>), Value<'ctx>>>,
+    /// By the buffer, the type of an element, and whether the view is volatile.
+    known: RefCell<HashMap<(GlobalValue<'ctx>, Type<'ctx>, bool), Value<'ctx>>>,
     origins: RefCell<HashMap<Value<'ctx>, Value<'ctx>>>,
 }
 
@@ -51,12 +53,15 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
         [words, offset]: [Value<'ctx>; 2],
     ) -> Option<Vec<(u64, u64)>> {
         let is_plain = matches!(access.get_opcode(), Load | Store)
-            && access.ordering() == AtomicOrdering::NotAtomic
-            && access.get_volatile() != Ok(true);
+            && access.ordering() == AtomicOrdering::NotAtomic;
         if !is_plain || words.ty().address_space() != Some(space::STORAGE_BUFFER) {
             return None;
         }
         let total = self.module.target_data().get_store_size(&access.moved_type().as_basic()?);
+        // A volatile word is an atomic.
+        if access.get_volatile() == Ok(true) && total >= 4 {
+            return None;
+        }
         // Kernels cast pointers to vector types that they are not aligned for, and that works on
         // most devices. So a vector of words is used only where the offset is known to suit it.
         let stated = access.get_alignment().unwrap_or(1).min(4);
@@ -81,7 +86,7 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
         let fields = Fields { cursor, data: &self.module.target_data() };
         let stored = (access.get_opcode() == Store).then(|| fields.split(access.operand(0), 0));
         let (int, void) = (cursor.int_type(32), Type::of(cursor.context.void_type()));
-        let mut loaded = Vec::new();
+        let (is_volatile, mut loaded) = (access.get_volatile() == Ok(true), Vec::new());
         for &(done, size) in steps {
             let (start, width) = (8 * done, 8 * size as u32);
             let index = cursor.op_by(LShr, cursor.op_by(Add, offset, done), size.ilog2().into());
@@ -90,7 +95,7 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
             let (moved, lane_width) = (int.with_lanes(width.div_ceil(32)), width.min(32));
             let element = if size < 4 { cursor.int_type(width) } else { moved };
             let through_view = |primitive: Primitive, result, value: &[Value<'ctx>]| {
-                let arguments = [&[self.view(words, element), index], value].concat();
+                let arguments = [&[self.view(words, element, is_volatile), index], value].concat();
                 primitive.call(self.module, cursor, result, &arguments)
             };
             if let Some(stored) = &stored {
@@ -119,7 +124,7 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
         [words, offset]: [Value<'ctx>; 2],
     ) -> Option<Value<'ctx>> {
         let (index, long) = (cursor.op_by(LShr, offset, 3), cursor.int_type(64));
-        let element = cursor.builder.element(long, self.view(words, long), index);
+        let element = cursor.builder.element(long, self.view(words, long, false), index);
         let (copy, is_store) = (cursor.builder.copy(access), access.get_opcode() == Store);
         copy.replace_operand(is_store.into(), element);
         (!is_store).then(|| copy.value())
@@ -137,9 +142,9 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
         self.origins.borrow().get(&variable).copied().unwrap_or(variable)
     }
 
-    fn view(&self, words: Value<'ctx>, element: Type<'ctx>) -> Value<'ctx> {
+    fn view(&self, words: Value<'ctx>, element: Type<'ctx>, is_volatile: bool) -> Value<'ctx> {
         let buffer = words.as_global_variable().expect("a buffer is a variable");
-        *self.known.borrow_mut().entry((buffer, element)).or_insert_with(|| {
+        *self.known.borrow_mut().entry((buffer, element, is_volatile)).or_insert_with(|| {
             let size = dialect::stride(element).expect("it is a number or a vector");
             let ending = match (size, element.lanes().1) {
                 (1, _) => "bytes",
@@ -156,6 +161,10 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
             let view = GlobalValue::declare(self.module, ty, space, &name);
             view.set_constant(buffer.is_constant());
             buffer.attachment(DECORATIONS).inspect(|&all| view.set_attachment(DECORATIONS, all));
+            for decoration in [Volatile, Coherent].into_iter().filter(|_| is_volatile) {
+                dialect::remove_decoration(view, decoration);
+                dialect::decorate(view, decoration, None);
+            }
             self.origins.borrow_mut().insert(address(view), words);
             address(view)
         })
