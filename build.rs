@@ -68,7 +68,7 @@ fn main() {
     let llvm = format!("{libdir}/libLLVM-{MAJOR}.so");
     let shim = compiler.link("shim.so", &objects, &[&llvm], &libdir);
     make_thunks(&programs, &[Path::new(&llvm), &shim]);
-    link_clang_shim(&compiler, &llvm, &libdir, &ask("--includedir"));
+    link_clang_shim(&compiler, &llvm, &libdir);
     // Our own programs load no other LLVM, so they link ours in the usual way.
     for object in &objects {
         println!("cargo::rustc-link-arg-bins={}", object.display());
@@ -113,6 +113,7 @@ fn find_llvm_config() -> Option<PathBuf> {
         let programs = PathBuf::from(query(config, "--bindir").unwrap_or_default());
         version.split('.').next() == Some(MAJOR)
             && headers.join("llvm/IR/Module.h").exists()
+            && headers.join("clang/Frontend").exists()
             && programs.join("clang").exists()
     })
 }
@@ -159,20 +160,11 @@ impl Compiler {
     }
 }
 
-/// Makes the shared library that `src/llvm/clang.rs` embeds. Without clang's headers that is an
-/// empty file, and clang always runs as a program.
-fn link_clang_shim(compiler: &Compiler, llvm: &str, libdir: &str, includedir: &str) {
+/// Makes the shared library that `src/llvm/clang.rs` embeds.
+fn link_clang_shim(compiler: &Compiler, llvm: &str, libdir: &str) {
     let library = format!("{libdir}/libclang-cpp.so");
-    if Path::new(&library).exists() && Path::new(includedir).join("clang/Frontend").exists() {
-        let object = compiler.compile("src/llvm/shim/clang.cpp");
-        compiler.link("clang.so", &[object], &[&library, llvm], libdir);
-    } else {
-        println!(
-            "cargo::warning=without libclang-{MAJOR}-dev and libclang-cpp{MAJOR}-dev, small kernels \
-             take twice as long to compile"
-        );
-        fs::write(out_dir().join("clang.so"), []).expect("OUT_DIR is writable");
-    }
+    let object = compiler.compile("src/llvm/shim/clang.cpp");
+    compiler.link("clang.so", &[object], &[&library, llvm], libdir);
     println!("cargo::rustc-env=OCL_OPT_CLANG_LIBRARY={}", real_path(&library));
 }
 

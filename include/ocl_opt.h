@@ -93,7 +93,7 @@ struct ocl_opt_result *ocl_opt_compile(const struct ocl_opt_program *program);
 // The result is NULL, or comes from ocl_opt_compile and has not been freed.
 void ocl_opt_free(struct ocl_opt_result *result);
 
-// The library's version, such as "0.1.0".
+// The library's version, such as "0.2.0".
 const char *ocl_opt_version(void);
 
 #ifdef __cplusplus

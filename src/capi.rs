@@ -7,9 +7,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 use std::{ptr, slice};
 
-use crate::compile::{CompileError, Compiled, Isolation, Program, compile};
+use crate::Target;
+use crate::compile::{Compiled, Isolation, Program, compile};
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
-use crate::pipeline::targets::BACKENDS;
 
 /// How a compile ended.
 #[repr(C)]
@@ -101,7 +101,7 @@ struct OwnedResult {
 pub unsafe extern "C" fn ocl_opt_compile(program: *const ocl_opt_program) -> *mut ocl_opt_result {
     // SAFETY: promised by the caller.
     let program = unsafe { read_program(program) };
-    let outcome = program.map_err(CompileError::bad_input).and_then(|program| compile(&program));
+    let outcome = program.and_then(|program| compile(&program));
     Box::into_raw(Box::new(OwnedResult::new(outcome))).cast()
 }
 
@@ -117,14 +117,14 @@ pub unsafe extern "C" fn ocl_opt_free(result: *mut ocl_opt_result) {
     }
 }
 
-/// The library's version, such as "0.1.0".
+/// The library's version, such as "0.2.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn ocl_opt_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
 impl OwnedResult {
-    fn new(outcome: Result<Compiled, CompileError>) -> Self {
+    fn new(outcome: Result<Compiled>) -> Self {
         use ocl_opt_status::*;
         let (status, mut code, reflection, log) = match outcome {
             Ok(it) => (OCL_OPT_OK, it.code, it.reflection.to_json(), it.log),
@@ -157,7 +157,7 @@ unsafe fn read_program(raw: *const ocl_opt_program) -> Result<Program> {
     unsafe {
         let raw = raw.as_ref().ok_or_else(|| Diagnostic::usage("the program is NULL"))?;
         let name = text(raw.target, "the target")?;
-        let targets = || BACKENDS.iter().map(|backend| backend.isa.target);
+        let targets = || Target::ALL.iter().copied();
         let target = targets().find(|target| target.name() == name).ok_or_else(|| {
             let names = Vec::from_iter(targets().map(|target| target.name())).join(", ");
             Diagnostic::usage(format!("'{name}' is not a target")).help(format!("they are {names}"))

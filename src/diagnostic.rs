@@ -1,4 +1,4 @@
-//! Errors as data. Only the driver renders them.
+//! Errors as data, and the text of a build log.
 
 use std::fmt;
 
@@ -6,12 +6,16 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a module was refused: one diagnostic or more.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{}", .diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+/// Why there is no result. It displays as its log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{}", .log.trim_end())]
 #[non_exhaustive]
 pub struct Error {
-    /// Each fault that was found.
+    /// Whose fault it is.
+    pub kind: ErrorKind,
+    /// The warnings and the errors, for people to read.
+    pub log: String,
+    /// The errors as data. There is at least one.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -31,14 +35,25 @@ pub struct Diagnostic {
     pub note: Option<String>,
     /// What to do about it.
     pub help: Option<String>,
-    /// Whether the options are at fault, and not the input.
-    pub is_usage: bool,
-    /// None if it is the usual kind for the stage that has failed.
-    pub(crate) kind: Option<ErrorKind>,
+    pub(crate) fault: Fault,
+    /// Clang's own errors, if this says that clang has failed. The note is then clang's report.
+    pub(crate) causes: Vec<Diagnostic>,
 }
 
-/// Whose fault it is that [`compile`](crate::compile) failed. If there are several faults, the kind
-/// that is listed first here counts.
+/// What is at fault. Of several, the one that is listed first counts.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub(crate) enum Fault {
+    Compiler,
+    Installation,
+    Usage,
+    Input,
+    #[default]
+    Target,
+}
+
+/// Whose fault an error is. If there are several faults, the kind that is listed first here counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -64,29 +79,32 @@ pub struct Position {
     pub column: u32,
 }
 
-impl Position {
-    /// Reads `FILE:LINE:COLUMN`.
-    pub(crate) fn parse(place: &str) -> Option<Self> {
-        let (rest, column) = place.rsplit_once(':')?;
-        let (file, line) = rest.rsplit_once(':')?;
-        Some(Self { file: file.to_owned(), line: line.parse().ok()?, column: column.parse().ok()? })
-    }
-}
-
 impl Diagnostic {
     /// A diagnostic about the whole module.
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), ..Self::default() }
     }
 
-    pub(crate) fn usage(message: impl Into<String>) -> Self {
-        Self { is_usage: true, ..Self::new(message) }
+    /// The options are at fault, and not the input.
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self::new(message).blaming(Fault::Usage)
+    }
+
+    /// What clap has against some flags, without its advice for a terminal.
+    pub(crate) fn of_flags(error: clap::Error) -> Self {
+        let text = error.to_string();
+        Self::usage(text.lines().next().unwrap_or_default().trim_start_matches("error: "))
+    }
+
+    /// The input is wrong for any target.
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::new(message).blaming(Fault::Input)
     }
 
     /// Something that no input should be able to cause.
     pub(crate) fn bug(detail: impl fmt::Display) -> Self {
         Self::new("internal error")
-            .of_kind(ErrorKind::Bug)
+            .blaming(Fault::Compiler)
             .note(detail)
             .help("this is a bug in ocl-opt; please report it with the input")
     }
@@ -107,8 +125,8 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
-        Self { kind: Some(kind), ..self }
+    pub(crate) fn blaming(self, fault: Fault) -> Self {
+        Self { fault, ..self }
     }
 
     pub(crate) fn note(self, note: impl fmt::Display) -> Self {
@@ -117,6 +135,22 @@ impl Diagnostic {
 
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Its lines in a build log. `level` is `error` or `warning`.
+    pub(crate) fn for_log(&self, level: &str) -> String {
+        if let Some(report) = self.note.as_ref().filter(|_| !self.causes.is_empty()) {
+            return without_dots(report);
+        }
+        let mut text = String::new();
+        if let Some(Position { file, line, column }) = &self.position {
+            text += &format!("{file}:{line}:{}: ", column.max(&1));
+        }
+        text += &format!("{level}: {self}\n");
+        for (label, detail) in [("note", &self.note), ("help", &self.help)] {
+            text.extend(detail.as_ref().map(|detail| format!("{label}: {detail}\n")));
+        }
+        without_dots(&text)
     }
 }
 
@@ -132,13 +166,30 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+/// Clang puts `./` before a header in the working directory, where files in memory appear to be.
+pub(crate) fn without_dots(messages: &str) -> String {
+    messages.lines().map(|line| format!("{}\n", line.trim_start_matches("./"))).collect()
+}
+
 impl Error {
+    fn new(diagnostics: Vec<Diagnostic>) -> Self {
+        let kind = match diagnostics.iter().map(|it| it.fault).min().unwrap_or_default() {
+            Fault::Compiler => ErrorKind::Bug,
+            Fault::Installation => ErrorKind::MissingTool,
+            Fault::Usage | Fault::Input => ErrorKind::BadInput,
+            Fault::Target => ErrorKind::Unsupported,
+        };
+        Self { kind, log: diagnostics.iter().map(|it| it.for_log("error")).collect(), diagnostics }
+    }
+
+    /// Whether the options are at fault, and not the input.
+    pub fn is_usage(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.fault == Fault::Usage)
+    }
+
     /// Succeeds if there are no diagnostics.
     pub(crate) fn unless_empty(diagnostics: Vec<Diagnostic>) -> Result<()> {
-        match diagnostics.is_empty() {
-            true => Ok(()),
-            false => Err(Self { diagnostics }),
-        }
+        if diagnostics.is_empty() { Ok(()) } else { Err(Self::new(diagnostics)) }
     }
 
     /// Like `collect`, but it keeps every error and not just the first.
@@ -156,6 +207,6 @@ impl Error {
 
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: vec![diagnostic] }
+        Self::new(vec![diagnostic])
     }
 }

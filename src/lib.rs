@@ -17,8 +17,8 @@
 //! # Stage by stage
 //!
 //! [`compile_source`] or [`parse_ir`] gives a module, [`lower`] rewrites it and describes its
-//! kernels, and [`emit`] writes it out. The library neither prints nor exits: a refusal is an
-//! [`Error`] with one [`Diagnostic`] for each fault.
+//! kernels, and [`emit`] writes it out. The library neither prints nor exits: a refusal is a
+//! [`CompileError`] with one [`Diagnostic`] for each fault.
 //!
 //! ```
 //! use ocl_opt::inkwell::context::Context;
@@ -35,7 +35,7 @@
 //!
 //! assert_eq!(reflection.kernels[0].name, "sharpen");
 //! assert!(String::from_utf8_lossy(&assembly).contains("TEX_SAMPLE"));
-//! # Ok::<(), ocl_opt::Error>(())
+//! # Ok::<(), ocl_opt::CompileError>(())
 //! ```
 //!
 //! # A module of your own
@@ -100,7 +100,7 @@
 //!
 //! # LLVM's own failures
 //!
-//! A fatal error or a crash in a back end comes back as an [`Error`]. For that, [`emit`] and the
+//! A fatal error or a crash in a back end comes back as a [`CompileError`]. For that, [`emit`] and the
 //! R600 target install LLVM's fatal-error handler, and take over the signals while a back end
 //! runs. A bug in one of LLVM's other passes, or bitcode damaged so that LLVM's reader crashes,
 //! still ends the process. [`compile`] leaves the signals alone, and survives all of these if
@@ -115,8 +115,9 @@ mod builtins;
 mod capi;
 mod codegen;
 mod compile;
-mod device;
 mod diagnostic;
+#[doc(hidden)]
+pub mod driver;
 mod frontend;
 mod ir;
 mod legalize;
@@ -129,26 +130,13 @@ mod pipeline;
 mod plugin;
 mod resolve;
 
-pub use compile::{CompileError, Compiled, Isolation, Program, compile};
-pub use device::{Device, Feature};
-pub use diagnostic::{Diagnostic, Error, ErrorKind, Position};
+pub use compile::{Compiled, Isolation, Program, compile};
+pub use diagnostic::{Diagnostic, Error as CompileError, ErrorKind, Position};
 pub use frontend::{Source, compile_source, link, parse_ir};
 pub use inkwell;
 pub use ocl_reflection::{self as reflection, Target};
-pub use options::{Level, Options};
+pub use options::{
+    CudaOptions, Device, Feature, Format, Level, Options, R600Options, VulkanOptions,
+};
 pub use pipeline::lower;
-pub use pipeline::output::{Format, emit};
-
-/// For this package's programs only. It is not part of the API, and may change in any release.
-#[doc(hidden)]
-pub mod driver {
-    pub use crate::analysis::doubles::stray_doubles;
-    pub use crate::compile::child::serve_parent;
-    pub use crate::frontend::{MAX_INPUT_BYTES, in_memory};
-    pub use crate::llvm::{
-        discard_value_names, on_crash, set_flags, use_huge_pages, version as llvm_version,
-    };
-    pub use crate::pipeline::lower_for;
-    pub use crate::pipeline::table::{list as pass_list, quirk_list};
-    pub use crate::pipeline::tie::stored_reflection;
-}
+pub use pipeline::output::emit;

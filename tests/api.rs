@@ -69,6 +69,6 @@ fn bad_input_neither_prints_nor_exits() {
         let module = ocl_opt::parse_ir(&context, ir.as_bytes(), "input").unwrap();
         let code = ocl_opt::lower(&module, &options)
             .and_then(|_| ocl_opt::emit(&module, Format::Assembly, &options));
-        assert_eq!(code.unwrap_err().to_string(), message);
+        assert_eq!(code.unwrap_err().diagnostics[0].message, message);
     }
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use ocl_opt::inkwell::context::Context;
 use ocl_opt::reflection::Reflection;
-use ocl_opt::{Error, Format, Options, Source, Target};
+use ocl_opt::{CompileError, Format, Options, Source, Target};
 use support::{build, darktable_files, llvm, pipe, with_radv};
 
 /// In darktable 4.2.1, as `docs/verification.md` says.
@@ -17,7 +17,7 @@ fn lower(
     file: &Path,
     target: Target,
     kernels: Vec<String>,
-) -> Result<(Vec<u8>, Reflection), Error> {
+) -> Result<(Vec<u8>, Reflection), CompileError> {
     let mut options = Options::default();
     options.target = Some(target);
     options.kernels = kernels;

@@ -8,9 +8,9 @@ use inkwell::values::InstructionValue;
 use ocl_reflection::Reflection;
 
 use super::calls;
-use crate::device::Feature;
 use crate::diagnostic::Diagnostic;
 use crate::llvm::{FunctionExt, InstructionExt, Type};
+use crate::options::Feature;
 
 /// A warning for each kernel that needs `double` only for its constants. `compile` runs the front
 /// end again, with one more flag for clang.

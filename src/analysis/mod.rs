@@ -12,6 +12,7 @@ pub mod members;
 pub mod origin;
 pub mod parameters;
 pub mod steps;
+pub mod stored;
 pub mod tables;
 pub mod texels;
 pub mod unresolved;

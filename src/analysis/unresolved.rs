@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use inkwell::values::{InstructionOpcode, InstructionValue};
 
 use super::kernel::Kernel;
-use crate::diagnostic::{Diagnostic, ErrorKind};
+use crate::diagnostic::{Diagnostic, Fault};
 use crate::llvm::{FunctionExt, InstructionExt, Value, demangle};
 use crate::opencl::function_name;
 use crate::opencl::optional::{Family, SPACE_QUERIES};
@@ -76,6 +76,6 @@ fn undefined(kernel: &Kernel, user: InstructionValue, symbol: Value) -> Diagnost
     };
     // Clang mangles the name of every built-in, and leaves the user's own alone.
     let is_builtin = ["_Z", "__"].iter().any(|start| symbol.name().starts_with(start));
-    let kind = if is_builtin { ErrorKind::Unsupported } else { ErrorKind::BadInput };
-    kernel.error_at(user, format!("unresolved {what} '{name}'")).help(help).of_kind(kind)
+    let fault = if is_builtin { Fault::Target } else { Fault::Input };
+    kernel.error_at(user, format!("unresolved {what} '{name}'")).help(help).blaming(fault)
 }

@@ -8,6 +8,7 @@ use crate::diagnostic::Result;
 use crate::ir;
 use crate::llvm::{FunctionExt, Value};
 use crate::opencl::{function_name, space};
+use crate::options::Options;
 
 /// The extensions and features of OpenCL C that `sub_groups.h` and `work_groups.h` implement.
 pub const EXTENSIONS: &[&str] = &[
@@ -35,14 +36,14 @@ pub fn sees_active_lanes(function: FunctionValue) -> bool {
 }
 
 /// `library` is a target's `groups.cl`. It is not opened unless one of its functions is called.
-pub fn link(module: &Module, library: &[u8]) -> Result<()> {
+pub fn link(module: &Module, options: &Options, library: &[u8]) -> Result<()> {
     let is_wanted = |symbol: String| {
         let name = function_name(&symbol);
         name.contains("sub_group")
             || (name.starts_with("work_group_") && !name.ends_with("barrier"))
     };
     if module.get_functions().any(|function| !function.is_defined() && is_wanted(function.name())) {
-        link::own_library(module, library)?;
+        link::own_library(module, options, library)?;
         define_scratch(module);
     }
     Ok(())

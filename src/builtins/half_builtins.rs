@@ -64,7 +64,7 @@ pub fn rewrite(module: &Module) {
         let symbol = function.name();
         let name = function_name(&symbol);
         let Some(parameters) = symbol.strip_prefix(&mangle(name, "")) else { continue };
-        if !parameters.contains(HALF) && !is_half(function.return_type()) {
+        if !parameters.contains(HALF) && !function.return_type().has_halves() {
             continue;
         }
         for instruction in function.call_sites() {
@@ -76,10 +76,6 @@ pub fn rewrite(module: &Module) {
             }
         }
     }
-}
-
-fn is_half(ty: Type) -> bool {
-    ty.lanes().0.float_width() == Some(16)
 }
 
 impl<'ctx> Call<'_, 'ctx> {
@@ -108,7 +104,7 @@ impl<'ctx> Call<'_, 'ctx> {
     }
 
     fn widen(&self, x: Value<'ctx>) -> Value<'ctx> {
-        if is_half(x.ty()) { self.cursor.cast(FPExt, x, self.floats_like(x.ty())) } else { x }
+        if x.ty().has_halves() { self.cursor.cast(FPExt, x, self.floats_like(x.ty())) } else { x }
     }
 
     /// Whether the result is a vector of truth values, which are as wide as the operands' lanes.
@@ -121,7 +117,7 @@ impl<'ctx> Call<'_, 'ctx> {
         let symbol = mangle(self.name, &replace_half(self.parameters, 'f'));
         let arguments = Vec::from_iter(self.arguments.iter().map(|&x| self.widen(x)));
         let (narrow, wide) = match self.result {
-            ty if is_half(ty) => (FPTrunc, self.floats_like(ty)),
+            ty if ty.has_halves() => (FPTrunc, self.floats_like(ty)),
             ty if self.gives_mask() => (Trunc, self.cursor.int_type(32).with_lanes(ty.lanes().1)),
             ty => return self.call(&symbol, ty, &arguments),
         };
@@ -131,14 +127,14 @@ impl<'ctx> Call<'_, 'ctx> {
     fn as_bits(&self) -> Value<'ctx> {
         let cursor = &self.cursor;
         let shorts = |ty: Type<'ctx>| cursor.int_type(16).with_lanes(ty.lanes().1);
-        let bits = |&x: &Value<'ctx>| match is_half(x.ty()) {
+        let bits = |&x: &Value<'ctx>| match x.ty().has_halves() {
             true => cursor.cast(BitCast, x, shorts(x.ty())),
             false => x,
         };
         let symbol = mangle(self.name, &replace_half(self.parameters, 't'));
         let arguments = Vec::from_iter(self.arguments.iter().map(bits));
         match self.result {
-            ty if is_half(ty) => {
+            ty if ty.has_halves() => {
                 cursor.cast(BitCast, self.call(&symbol, shorts(ty), &arguments), ty)
             }
             ty => self.call(&symbol, ty, &arguments),
@@ -168,7 +164,7 @@ impl<'ctx> Call<'_, 'ctx> {
     /// The float overload writes its second result to a private variable.
     fn with_second_result(&self) -> Option<Value<'ctx>> {
         let (cursor, &[x, pointer]) = (&self.cursor, self.arguments.as_slice().try_into().ok()?);
-        pointer.ty().address_space().filter(|_| is_half(x.ty()) && x.ty() == self.result)?;
+        pointer.ty().address_space().filter(|_| x.ty().has_halves() && x.ty() == self.result)?;
         let (wide, count) = (self.floats_like(x.ty()), x.ty().lanes().1);
         let size = 2 * count.next_power_of_two();
         let slot = Cursor::at_entry(self.instruction.function()).stack_slot(wide, 2 * size);
@@ -201,7 +197,7 @@ impl<'ctx> Call<'_, 'ctx> {
     }
 
     fn convert_from_half(&self) -> Option<Value<'ctx>> {
-        let x = self.converted().filter(|x| is_half(x.ty()))?;
+        let x = self.converted().filter(|x| x.ty().has_halves())?;
         Some(match self.result.lanes().0.float_width() {
             Some(32 | 64) => self.cursor.cast(FPExt, x, self.result),
             _ => self.as_floats(),
@@ -209,7 +205,7 @@ impl<'ctx> Call<'_, 'ctx> {
     }
 
     fn convert_to_half(&self) -> Option<Value<'ctx>> {
-        let x = self.converted().filter(|_| is_half(self.result))?;
+        let x = self.converted().filter(|_| self.result.has_halves())?;
         let lane = x.ty().lanes().0;
         let (x, code) = match lane.float_width() {
             Some(16) => return Some(x),

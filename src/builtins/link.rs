@@ -3,12 +3,15 @@
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 
-use super::quirks::{self, log_gamma, saturated_nan};
+use super::quirks::{self, lazy_reader, log_gamma, saturated_nan};
 use super::{c_maths, half_builtins, maths};
-use crate::diagnostic::{Diagnostic, Error, ErrorKind, Result};
+use crate::diagnostic::{Diagnostic, Error, Fault, Result};
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, demangle, map_file};
 use crate::opencl::function_name;
+use crate::options::Options;
 use crate::pass::session::Session;
+
+const LIBCLC: &str = "/usr/lib/clc";
 
 /// Where a target's built-ins come from.
 pub struct Libraries<'a> {
@@ -31,7 +34,7 @@ impl Libraries<'_> {
         }
         if has_unresolved_calls(module) {
             let is_withheld = |symbol: &str| quirks::is_left_to_libclc(symbol, session.options);
-            link_checked(module, self.own, &is_withheld, Diagnostic::bug)?;
+            link_checked(module, session.options, self.own, &is_withheld, Diagnostic::bug)?;
         }
         prepare();
         libclc(module, session, self.libclc)
@@ -45,27 +48,28 @@ pub fn libclc(module: &Module, session: &Session, file: &str) -> Result<()> {
     if !has_unresolved_calls(module) {
         return Ok(());
     }
-    let path = session.options.libclc.join(file);
+    let path = session.options.libclc.as_deref().unwrap_or(LIBCLC.as_ref()).join(file);
     let error = |cause: String| {
         Diagnostic::new(format!("cannot link {}: {cause}", path.display()))
-            .of_kind(ErrorKind::MissingTool)
+            .blaming(Fault::Installation)
             .help("install libclc-22, or name the folder that holds its bitcode with --libclc")
     };
     let bitcode = map_file(&path).map_err(error)?;
-    link_checked(module, bitcode.as_slice(), &|_| false, error)
+    link_checked(module, session.options, bitcode.as_slice(), &|_| false, error)
 }
 
 /// Links, and refuses calls whose types are not those of the function. LLVM's linker goes by names
 /// alone, and the optimiser would delete such a call.
 fn link_checked(
     module: &Module,
+    options: &Options,
     library: &[u8],
     is_withheld: &dyn Fn(&str) -> bool,
     error: impl Fn(String) -> Diagnostic,
 ) -> Result<()> {
     let declared = module.get_functions().filter(|f| !f.is_defined() && f.get_intrinsic_id() == 0);
     let declared = Vec::from_iter(declared.map(FunctionExt::name));
-    module.link_needed(library, is_withheld).map_err(error)?;
+    module.link_needed(library, lazy_reader::QUIRK.is_on(options), is_withheld).map_err(error)?;
     let linked = declared.iter().filter_map(|symbol| module.get_function(symbol));
     let linked = linked.filter(|f| f.is_defined() && !f.get_type().is_var_arg());
     let misfits = linked.filter_map(|function| {
@@ -85,9 +89,9 @@ fn link_checked(
 }
 
 /// Links what is needed of a library that is part of ocl-opt.
-pub fn own_library(module: &Module, library: &[u8]) -> Result<()> {
+pub fn own_library(module: &Module, options: &Options, library: &[u8]) -> Result<()> {
     if has_unresolved_calls(module) {
-        link_checked(module, library, &|_| false, Diagnostic::bug)?;
+        link_checked(module, options, library, &|_| false, Diagnostic::bug)?;
     }
     Ok(())
 }
@@ -95,10 +99,17 @@ pub fn own_library(module: &Module, library: &[u8]) -> Result<()> {
 /// The same, but only the functions whose name in the source `is_wanted`.
 pub fn own_library_only(
     module: &Module,
+    options: &Options,
     library: &[u8],
     is_wanted: fn(&str) -> bool,
 ) -> Result<()> {
-    link_checked(module, library, &|symbol| !is_wanted(function_name(symbol)), Diagnostic::bug)
+    link_checked(
+        module,
+        options,
+        library,
+        &|symbol| !is_wanted(function_name(symbol)),
+        Diagnostic::bug,
+    )
 }
 
 /// Compiles every function for `cpu`. One libclc file serves several processors and names only

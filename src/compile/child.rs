@@ -12,9 +12,8 @@ use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
-use super::outcome::{CompileError, Compiled};
-use super::stages::Job;
-use crate::diagnostic::{Diagnostic, ErrorKind};
+use super::job::{Compiled, Job};
+use crate::diagnostic::{Diagnostic, Error, Fault};
 use crate::llvm::{self, guest};
 
 const FLAG: &str = "--compile-for-parent";
@@ -23,7 +22,7 @@ const GREETING: &str = concat!("ocl-opt ", env!("CARGO_PKG_VERSION"), "\n");
 const SIGNS_OF_NO_MEMORY: [&str; 3] = ["out of memory", "std::bad_alloc", "memory allocation of"];
 
 /// The child process that does the work of [`compile`](crate::compile), and its limits. A compile
-/// that exceeds one fails as [`ErrorKind::Unsupported`].
+/// that exceeds one fails as [`Unsupported`](crate::ErrorKind::Unsupported).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Isolation {
@@ -41,7 +40,7 @@ impl Default for Isolation {
     }
 }
 
-type Outcome = Result<Compiled, CompileError>;
+type Outcome = Result<Compiled, Error>;
 
 /// What the child wrote before it ended.
 struct Transcript {
@@ -53,11 +52,10 @@ struct Transcript {
 pub fn run(job: &Job, isolation: &Isolation) -> Outcome {
     let missing = |cause: String| {
         let error = Diagnostic::new(format!("cannot run {}: {cause}", isolation.program.display()));
-        error.help("install ocl-opt, or give its path").of_kind(ErrorKind::MissingTool)
+        error.help("install ocl-opt, or give its path").blaming(Fault::Installation)
     };
     let exceeded = |limit: String| {
-        let error = Diagnostic::new(format!("the compile needs more than its limit of {limit}"));
-        error.of_kind(ErrorKind::Unsupported)
+        Diagnostic::new(format!("the compile needs more than its limit of {limit}"))
     };
     let Transcript { output, errors } =
         converse(job, isolation).map_err(|cause| missing(cause.to_string()))?;
@@ -129,7 +127,7 @@ pub fn serve_parent() -> Option<ExitCode> {
 fn serve() -> io::Result<()> {
     io::stdout().write_all(GREETING.as_bytes())?;
     let (parent, memory_bytes, job): (u32, u64, Job) = serde_json::from_reader(io::stdin().lock())?;
-    llvm::end_with_parent();
+    llvm::end_with_parent()?;
     if parent_id() != parent {
         return Err(io::Error::other("the parent has ended"));
     }

@@ -3,98 +3,48 @@
 //! Besides OpenCL's own it may hold those flags of ocl-opt that describe the device or the output.
 //! No flag can make the compiler run a program, write a file or print.
 
-use std::str::FromStr;
+use clap::Parser;
 
-use crate::diagnostic::{Diagnostic, ErrorKind, Result};
-use crate::{Device, Feature, Format, Level, Options, Target};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::options::{Format, Options};
 
-const FORMATS: [(&str, Format); 4] = [
-    ("llvm-bc", Format::Bitcode),
-    ("llvm-ir", Format::Ir),
-    ("asm", Format::Assembly),
-    ("obj", Format::Object),
-];
+/// The flags of [`Options`] that are not the text's to give.
+const WITHHELD: [&str; 5] = ["target", "passes", "jobs", "verify-each", "disable-quirk"];
 
-#[derive(Clone)]
+#[derive(Parser)]
+#[command(no_binary_name = true, args_override_self = true, disable_help_flag = true)]
 pub struct Settings {
+    #[command(flatten)]
     pub options: Options,
-    pub format: Format,
+    #[arg(long)]
+    pub emit: Option<Format>,
+    #[arg(skip)]
     pub clang_flags: Vec<String>,
 }
 
 impl Settings {
-    pub fn parse(target: Target, text: &str) -> Result<Self> {
-        let is_ptx = matches!(target, Target::Cuda | Target::Nvcl);
-        let mut settings = Self {
-            options: Options { target: Some(target), ..Options::default() },
-            format: if is_ptx { Format::Assembly } else { Format::Object },
-            clang_flags: Vec::new(),
-        };
+    pub fn read(text: &str) -> Result<Self> {
         let words = shlex::split(text).filter(|_| !text.contains('\0'));
         let fault = || Diagnostic::usage("the options have an unclosed quote, or a null byte");
         let mut words = words.ok_or_else(fault)?.into_iter();
+        let (mut ours, mut clang_flags) = (Vec::new(), Vec::new());
         while let Some(word) = words.next() {
             match &*word {
                 "-D" | "-U" | "-I" => {
                     let value = words.next().filter(|value| !value.is_empty());
                     let fault = || Diagnostic::usage(format!("{word} needs a value"));
-                    settings.clang_flags.push(format!("{word}{}", value.ok_or_else(fault)?));
+                    clang_flags.push(format!("{word}{}", value.ok_or_else(fault)?));
                 }
-                // It only permits something, and clang does not know it.
-                "-cl-no-subgroup-ifp" => {}
                 "-create-library" | "-enable-link-options" => {
                     let error = Diagnostic::new(format!("{word} is not supported"));
-                    let error = error.help("give all the sources to one compile");
-                    return Err(error.of_kind(ErrorKind::Unsupported).into());
+                    return Err(error.help("give all the sources to one compile").into());
                 }
-                "-cl-opt-disable" => {
-                    settings.options.level.get_or_insert(Level::O0);
-                    settings.clang_flags.push(word);
-                }
-                _ if is_for_clang(&word) => settings.clang_flags.push(word),
-                _ => settings.apply(&word).ok_or_else(|| {
-                    Diagnostic::usage(format!("'{word}' is not an option, or has a wrong value"))
-                })?,
+                _ if is_for_clang(&word) => clang_flags.push(word),
+                _ => ours.push(for_clap(word)?),
             }
         }
-        Ok(settings)
-    }
-
-    /// Applies one of ocl-opt's own flags, which take one dash or two.
-    fn apply(&mut self, word: &str) -> Option<()> {
-        let options = &mut self.options;
-        let flag = word.strip_prefix("--").or(word.strip_prefix('-'))?;
-        match flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value))) {
-            ("O0", None) => options.level = Some(Level::O0),
-            ("O1", None) => options.level = Some(Level::O1),
-            ("O2", None) => options.level = Some(Level::O2),
-            ("O3", None) => options.level = Some(Level::O3),
-            ("emit", Some(kind)) => self.format = FORMATS.iter().find(|it| it.0 == kind)?.1,
-            ("kernel", Some(name)) => options.kernels.push(name.into()),
-            ("mcpu", Some(cpu)) => options.cpu = Some(cpu.into()),
-            ("mtriple", Some(triple)) => options.triple = Some(triple.into()),
-            ("libclc", Some(folder)) => options.libclc = folder.into(),
-            ("r600-texture-base", slot) => options.r600_texture_base = number(slot)?,
-            ("cuda-global-offset", None) => options.cuda_global_offset = true,
-            ("spirv-version", Some(version)) => {
-                let minor = number(version.strip_prefix("1."));
-                options.spirv_minor_version = Some(minor.filter(|&minor| minor <= 6)?);
-            }
-            ("vulkan-table-buffer", None) => options.vulkan_table_buffer = true,
-            ("clvk", None) => options.clvk = true,
-            ("device-features", names) => {
-                let features: Option<Vec<_>> = list(names).map(Feature::named).collect();
-                device(options).features.extend(features?);
-            }
-            ("device-push-constants", bytes) => {
-                device(options).max_push_constant_bytes = number(bytes)?;
-            }
-            ("device-native-builtins", names) => {
-                device(options).native_builtins.extend(list(names).map(str::to_owned));
-            }
-            _ => return None,
-        }
-        Some(())
+        let parsed = Self::try_parse_from(ours).map_err(Diagnostic::of_flags)?;
+        Ok(Self { clang_flags, ..parsed })
     }
 }
 
@@ -105,14 +55,12 @@ fn is_for_clang(word: &str) -> bool {
     is_warning || has_start || word == "-w" || word == "-g"
 }
 
-fn device(options: &mut Options) -> &mut Device {
-    options.vulkan_device.get_or_insert_with(Device::default)
-}
-
-fn number<T: FromStr>(text: Option<&str>) -> Option<T> {
-    text?.parse().ok()
-}
-
-fn list(text: Option<&str>) -> impl Iterator<Item = &str> {
-    text.unwrap_or("").split(',').filter(|item| !item.is_empty())
+/// A long flag may have one dash or two.
+fn for_clap(word: String) -> Result<String> {
+    let flag = word.trim_start_matches('-');
+    let name = flag.split('=').next().unwrap_or_default();
+    if flag == word || flag.is_empty() || WITHHELD.contains(&name) {
+        return Err(Diagnostic::usage(format!("'{word}' is not an option")).into());
+    }
+    Ok(format!("{}{flag}", if flag.starts_with('O') { "-" } else { "--" }))
 }

@@ -2,18 +2,17 @@
 
 pub mod child;
 mod flags;
-mod outcome;
-mod stages;
+mod job;
 
 use std::num::NonZeroUsize;
 
-use self::stages::Job;
+use self::job::Job;
 use crate::Target;
-use crate::diagnostic::{Diagnostic, ErrorKind};
+use crate::diagnostic::{Diagnostic, Error, Fault};
 use crate::llvm::{guest, loader};
 
 pub use self::child::Isolation;
-pub use self::outcome::{CompileError, Compiled};
+pub use self::job::Compiled;
 
 /// OpenCL C in memory, and how to [`compile`] it.
 #[derive(Clone, Debug)]
@@ -77,18 +76,18 @@ impl Program {
 /// assert!(String::from_utf8_lossy(&compiled.code).contains(".target sm_80"));
 /// # Ok::<(), ocl_opt::CompileError>(())
 /// ```
-pub fn compile(program: &Program) -> Result<Compiled, CompileError> {
+pub fn compile(program: &Program) -> Result<Compiled, Error> {
     let Program { job, isolation } = program.clone();
     guest::run(move || match isolation {
         Some(isolation) => child::run(&job, &isolation),
-        // Only this one thread is kept from printing and from exiting.
+        // Our hooks catch a panic or a fatal error only on this thread, so it starts no others.
         None => check_llvm().and_then(|()| job.run(Some(NonZeroUsize::MIN))),
     })
     .unwrap_or_else(|cause| Err(Diagnostic::bug(cause).into()))
 }
 
-fn check_llvm() -> Result<(), CompileError> {
+fn check_llvm() -> Result<(), Error> {
     let Some(cause) = loader::failure() else { return Ok(()) };
     let error = Diagnostic::new(format!("cannot load LLVM: {cause}"));
-    Err(error.help("install libllvm22, or use isolation").of_kind(ErrorKind::MissingTool).into())
+    Err(error.help("install libllvm22, or use isolation").blaming(Fault::Installation).into())
 }

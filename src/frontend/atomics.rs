@@ -11,12 +11,14 @@ use std::collections::BTreeSet;
 use inkwell::module::Module;
 
 use super::run::Clang;
-use crate::diagnostic::{Diagnostic, Error, ErrorKind, Position, Result};
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::FunctionExt;
+use crate::llvm::clang::{Kind, Report};
 use crate::opencl::{function_name, header};
 
 const MISSING: &str = "ocl-opt-lacks-wide-atomics";
 const MISMATCHED: &str = "ocl-opt-chose-narrow-atomic";
+const NARROWED: &str = "this function would work on 32 bits of a 64-bit number";
 
 fn takes_pointer(name: &str) -> bool {
     let others = ["atomic_work_item_fence", "atomic_flag", "atomic_int", "atomic_uint"];
@@ -32,17 +34,14 @@ pub fn called_by(module: &Module) -> BTreeSet<String> {
 }
 
 /// The atomic built-ins for which clang has found no overload.
-pub fn refused_in(messages: &str) -> BTreeSet<String> {
-    let starts = ["error: call to '", "error: no matching function for call to '"];
-    let rests = starts.iter().flat_map(|start| messages.split(start).skip(1));
-    let names = rests.filter_map(|rest| rest.split('\'').next());
-    names.filter(|name| takes_pointer(name)).map(str::to_owned).collect()
+pub fn refused_in(report: &Report) -> BTreeSet<String> {
+    let calls = report.diagnostics.iter().filter(|it| it.kind == Kind::NoOverload);
+    calls.map(|it| it.arguments[0].clone()).filter(|name| takes_pointer(name)).collect()
 }
 
 /// Makes `clang` check the calls of `names`.
 pub fn add_assertions(clang: &mut Clang, names: &BTreeSet<String>) {
-    clang.args(["-ferror-limit=0", "-w", "-fno-caret-diagnostics"]);
-    clang.args(["-fdiagnostics-format=clang", "-fshow-column"]);
+    clang.args(["-ferror-limit=0", "-w"]);
     let is = |ty| format!("__builtin_types_compatible_p(__typeof__(*(p)), {ty})");
     // `double` cannot be named on a target that lacks it.
     let is_double = "__builtin_classify_type(*(p)) == __builtin_classify_type(0.0f)";
@@ -61,21 +60,18 @@ pub fn add_assertions(clang: &mut Clang, names: &BTreeSet<String>) {
     }
 }
 
-/// Fails if clang's `messages` say that an assertion did.
-pub fn check(messages: &str) -> Result<()> {
-    let faults = messages.lines().filter_map(|line| {
-        let (place, text) = line.split_once(": error: static assertion failed")?;
-        let error = if text.ends_with(MISSING) {
-            Diagnostic::new("this target has no 64-bit atomics")
-                .of_kind(ErrorKind::Unsupported)
-                .help("use 32-bit ones, or test for the macro cl_khr_int64_base_atomics")
-        } else {
-            text.ends_with(MISMATCHED).then(|| {
-                Diagnostic::new("this function would work on 32 bits of a 64-bit number")
-                    .help("use atom_add and its relatives, and give them 64-bit operands")
-            })?
+/// Fails if one of those assertions did.
+pub fn check(report: &Report) -> Result<()> {
+    let failures = report.diagnostics.iter().filter(|it| it.kind == Kind::FailedAssertion);
+    let faults = failures.filter_map(|failure| {
+        let error = match &failure.message {
+            text if text.ends_with(MISSING) => Diagnostic::new("this target has no 64-bit atomics")
+                .help("use 32-bit ones, or test for the macro cl_khr_int64_base_atomics"),
+            text if text.ends_with(MISMATCHED) => Diagnostic::input(NARROWED)
+                .help("use atom_add and its relatives, and give them 64-bit operands"),
+            _ => return None,
         };
-        Some(Diagnostic { position: Position::parse(place), ..error })
+        Some(error.at(Some(failure.position.clone())))
     });
     Error::unless_empty(faults.collect())
 }
@@ -83,28 +79,22 @@ pub fn check(messages: &str) -> Result<()> {
 /// Makes `clang` report each pointer of the wrong type, and nothing else.
 pub fn ask_for_warnings(clang: &mut Clang) {
     clang.args(["-ferror-limit=0", "-Wno-everything", "-Wincompatible-pointer-types"]);
-    clang.args(["-fno-caret-diagnostics", "-fdiagnostics-format=clang", "-fshow-column"]);
 }
 
-/// Fails if `messages` say that a pointer to 64 bits went to a 32-bit function of clang's header.
-pub fn check_warnings(messages: &str) -> Result<()> {
+/// Fails if a pointer to 64 bits went to a 32-bit function of clang's header.
+pub fn check_warnings(report: &Report) -> Result<()> {
     let is_wide = |ty: &str| {
         let mut words = ty.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         words.any(|word| ["long", "ulong", "double"].contains(&word))
     };
     let mut faults = Vec::new();
-    let mut suspect = None;
-    for line in messages.lines() {
-        if let Some((start, types)) = line.split_once(": incompatible pointer types passing ") {
-            let (given, taken) = types.split_once(" to parameter of type ").unwrap_or_default();
-            let is_narrowed = is_wide(given) && !is_wide(taken) && taken.contains("volatile");
-            suspect = start.rsplit_once(": ").map(|(place, _)| place).filter(|_| is_narrowed);
-        } else if line.starts_with(header::PATH)
-            && let Some(place) = suspect.take()
-        {
-            let error = Diagnostic::new("this function would work on 32 bits of a 64-bit number")
-                .help("give it the very types of one of your 64-bit overloads");
-            faults.push(Diagnostic { position: Position::parse(place), ..error });
+    // The note after each warning points to the parameter.
+    for (warning, note) in report.diagnostics.iter().zip(report.diagnostics.iter().skip(1)) {
+        let [given, taken] = &warning.arguments;
+        let is_narrowed = is_wide(given) && !is_wide(taken) && taken.contains("volatile");
+        if warning.kind == Kind::WrongPointer && is_narrowed && note.position.0 == header::PATH {
+            let error = Diagnostic::input(NARROWED).at(Some(warning.position.clone()));
+            faults.push(error.help("give it the very types of one of your 64-bit overloads"));
         }
     }
     Error::unless_empty(faults)

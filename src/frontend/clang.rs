@@ -34,7 +34,7 @@ const EXTENSIONS: [&str; 16] = [
 
 /// Every target has these too. Clang defines no macro for Arm's, and for the others only in
 /// OpenCL C 3.0, but it declares the functions if we do.
-const DOT_PRODUCTS: [&str; 7] = [
+pub const DOT_PRODUCTS: [&str; 7] = [
     "cl_arm_integer_dot_product_accumulate_int16",
     "cl_arm_integer_dot_product_accumulate_int8",
     "cl_arm_integer_dot_product_accumulate_saturate_int8",
@@ -68,13 +68,11 @@ const FLUSH_FLAG: &str = "-cl-denorms-are-zero";
 
 pub fn clang_for<'a>(source: &'a Source, options: &Options) -> Result<Clang<'a>> {
     let backend = targets::requested_backend(options)?;
+    targets::check_flags(options, false)?;
     let triple =
         options.triple.as_deref().or(backend.map(|backend| backend.isa.triple)).unwrap_or("spir64");
     let backend = backend.or(targets::backend_for(triple));
-    let standard = (source.flags.iter().rev())
-        .find_map(|flag| flag.to_str()?.strip_prefix("-cl-std="))
-        .unwrap_or("CL1.2")
-        .to_uppercase();
+    let standard = source.standard().unwrap_or_default();
 
     let mut clang = Clang::new(source);
     clang.args(["-x", "cl", "-cl-kernel-arg-info", "-cl-std=CL1.2"]);
@@ -89,14 +87,14 @@ pub fn clang_for<'a>(source: &'a Source, options: &Options) -> Result<Clang<'a>>
     clang.arg(format!("-{:?}", options.level.unwrap_or(Level::O2)));
     if let Some(backend) = backend {
         for (flag, reason) in backend.refused_flags {
-            if source.flags.iter().any(|given| given == flag) {
+            if source.has_flag(flag) {
                 return Err(Diagnostic::usage(*reason).help(format!("leave out {flag}")).into());
             }
         }
         let cpu = options.cpu.as_deref().unwrap_or(backend.isa.default_cpu);
         clang.args((backend.clang_flags)(cpu, options));
         // Clang's own mark for this would keep libclc from being inlined.
-        if backend.isa.target == Target::Vulkan && source.flags.iter().any(|it| it == FLUSH_FLAG) {
+        if backend.isa.target == Target::Vulkan && source.has_flag(FLUSH_FLAG) {
             clang.args(["-Xclang", "-default-function-attr", "-Xclang", DENORMS_ARE_ZERO]);
         }
     }
@@ -118,7 +116,7 @@ pub fn clang_for<'a>(source: &'a Source, options: &Options) -> Result<Clang<'a>>
     clang.args((!standard.contains("++")).then_some("-fgnu89-inline"));
     // Debug information would otherwise record the working directory.
     clang.arg("-fdebug-compilation-dir=.");
-    if !source.flags.iter().any(|flag| flag == "-Werror") {
+    if !source.has_flag("-Werror") {
         clang.args(MERE_WARNINGS.map(|warning| format!("-Wno-error={warning}")));
     }
     // The driver would warn of `-cl-ext=`, and of permissions that none of our targets takes up.
@@ -140,17 +138,15 @@ fn extensions(source: &Source, backend: Option<&Backend>, options: &Options) -> 
     let ours = EXTENSIONS.iter().chain(backend.into_iter().flat_map(|backend| backend.extensions));
     let has_groups = backend.is_some_and(|backend| backend.has_group_library);
     let ours = ours.chain(groups::EXTENSIONS.iter().filter(|_| has_groups));
-    let is_vulkan = backend.is_some_and(|backend| backend.isa.target == Target::Vulkan);
-    let device = options.vulkan_device.as_ref().filter(|_| is_vulkan);
-    let ours = ours.filter(|name| device.is_none_or(|device| device.offers(name)));
-    let asked = source.flags.iter().filter_map(|flag| flag.to_str()?.strip_prefix("-cl-ext="));
+    let ours = ours.filter(|name| options.vulkan.device.offers(name));
+    let asked = source.values_of("-cl-ext=");
     let changes = ours.map(|name| format!("+{name}")).chain(asked.map(str::to_owned));
     format!("-cl-ext={}{}", backend.map_or("", |_| "-all,"), Vec::from_iter(changes).join(","))
 }
 
 /// Whether the user's last `-cl-ext=` that names an extension turns it off.
 fn is_turned_off(source: &Source, extension: &str) -> bool {
-    let lists = source.flags.iter().filter_map(|flag| flag.to_str()?.strip_prefix("-cl-ext="));
+    let lists = source.values_of("-cl-ext=");
     let is_about =
         |change: &&str| ["all", extension].contains(&change.trim_start_matches(['+', '-']));
     lists.flat_map(|list| list.split(',')).rfind(is_about).is_some_and(|it| it.starts_with('-'))

@@ -29,6 +29,6 @@ pub fn parse_ir<'ctx>(context: &'ctx Context, ir: &[u8], name: &str) -> Result<M
             _ => "OpenCL C must be in a file whose name ends in .cl, or be given with -x cl",
         };
         let message = format!("{name} is neither LLVM IR nor bitcode that LLVM 22 reads");
-        Diagnostic::new(message).note(cause).help(help).into()
+        Diagnostic::input(message).note(cause).help(help).into()
     })
 }

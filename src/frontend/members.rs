@@ -17,12 +17,12 @@ pub fn note_members(module: &Module, source: &Source, options: &Options) {
     if kernels.is_empty() || !source.lists_members {
         return;
     }
-    let (context, mut source) = (Context::create(), source.without_depfile());
+    let context = Context::create();
     // A plain `-g` would leave out the types for NVPTX, and some classes everywhere.
-    source.flags.extend(["-w", "-Xclang", "-debug-info-kind=standalone"].map(Into::into));
+    let source = source.probe(&["-w", "-Xclang", "-debug-info-kind=standalone"]);
     let compiled =
         clang_for(&source, options).and_then(|clang| clang.for_signatures().compile(&context));
-    let Ok((described, _)) = compiled else { return };
+    let Some(described) = compiled.ok().and_then(|outcome| outcome.module) else { return };
     for kernel in kernels {
         described.get_function(&kernel.name).inspect(|&function| members::note(&kernel, function));
     }

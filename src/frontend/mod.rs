@@ -10,7 +10,6 @@ mod overloads;
 mod run;
 mod samplers;
 mod source;
-mod syntax_tree;
 
 use std::collections::BTreeSet;
 
@@ -19,14 +18,17 @@ use inkwell::module::Module;
 
 use self::clang::clang_for;
 use self::ir::check_size;
+use self::run::Outcome;
 use self::samplers::recover_samplers;
 use crate::Target;
 use crate::builtins::groups::sees_active_lanes;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::llvm::clang::Report;
 use crate::options::Options;
 
+pub use self::clang::DOT_PRODUCTS;
 pub use self::ir::{MAX_INPUT_BYTES, parse_ir};
-pub use self::link::link;
+pub use self::link::{link, link_all};
 pub use self::source::{Source, in_memory};
 
 /// Compiles OpenCL C to unoptimised IR for the target or triple of `options`, or else for
@@ -39,24 +41,29 @@ pub fn compile_source<'ctx>(
     // A file that cannot be read is left for clang to report.
     let bytes = source.path.metadata().map_or(0, |file| file.len());
     check_size(&source.path.display().to_string(), bytes)?;
-    let overloads::Compiled { source: amended, outcome, names: overloaded } =
-        overloads::compile(context, source, options)?;
-    let atomics = match &outcome {
-        Ok((module, _)) => atomics::called_by(module),
-        Err(error) => atomics::refused_in(error.diagnostics[0].note.as_deref().unwrap_or("")),
-    };
-    check_atomics(&atomics, &overloaded, &amended, options)?;
-    let (module, warnings) = match outcome {
-        Ok(compiled) => compiled,
-        Err(error) => match missing::in_later_version(&error, source, options) {
-            Some(later) => return compile_source(context, &later, options),
-            None => return Err(missing::explain(error, options)),
-        },
+    let (amended, Outcome { module, report }) = overloads::compile(context, source, options)?;
+    let atomics = module.as_ref().map_or_else(|| atomics::refused_in(&report), atomics::called_by);
+    check_atomics(&atomics, &report.overloads, &amended, options)?;
+    let Some(module) = module else {
+        if missing::needs_later_version(&report, source, options) {
+            let mut later = source.clone();
+            later.flags.push("-cl-std=CL3.0".into());
+            return compile_source(context, &later, options);
+        }
+        missing::explain(&report, options)?;
+        return Err(refusal(source, report));
     };
     let module = with_block_names(context, module, &amended, options)?;
     recover_samplers(context, &module, &amended, options);
     members::note_members(&module, &amended, options);
-    Ok((module, warnings))
+    Ok((module, report.log))
+}
+
+fn refusal(source: &Source, report: Report) -> Error {
+    let errors = report.diagnostics.into_iter().filter(|it| it.is_error);
+    let causes = errors.map(|it| Diagnostic::input(it.message).at(Some(it.position))).collect();
+    let summary = Diagnostic::input(format!("clang cannot compile {}", source.path.display()));
+    Diagnostic { causes, ..summary.note(report.log) }.into()
 }
 
 /// Only the names of clang's blocks tell [where a loop ends](crate::legalize::loop_exits). They cost
@@ -70,9 +77,8 @@ fn with_block_names<'ctx>(
     if options.target == Some(Target::Spirv) || !module.get_functions().any(sees_active_lanes) {
         return Ok(module);
     }
-    let mut source = source.without_depfile();
-    source.flags.push("-fno-discard-value-names".into());
-    Ok(clang_for(&source, options)?.compile(context)?.0)
+    let source = source.probe(&["-fno-discard-value-names"]);
+    Ok(clang_for(&source, options)?.compile(context)?.module.unwrap_or(module))
 }
 
 fn check_atomics(
@@ -81,7 +87,7 @@ fn check_atomics(
     source: &Source,
     options: &Options,
 ) -> Result<()> {
-    let mut source = source.without_depfile();
+    let mut source = source.probe(&[]);
     let plain = called - overloaded;
     if !plain.is_empty() {
         let mut clang = clang_for(&source, options)?;

@@ -13,51 +13,45 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 
 use super::clang::clang_for;
+use super::run::Outcome;
 use super::source::Source;
-use crate::diagnostic::{Position, Result};
+use crate::diagnostic::Result;
+use crate::llvm::clang::{Kind, Report};
 use crate::llvm::{FunctionExt, ModuleExt};
 use crate::opencl::{function_name, header};
 use crate::options::Options;
 use crate::resolve::library_names::OWN_OVERLOAD;
 
-pub struct Compiled<'ctx> {
-    /// The source as it was compiled in the end, for any further run of clang.
-    pub source: Source,
-    /// The module and the warnings.
-    pub outcome: Result<(Module<'ctx>, String)>,
-    /// The built-ins that the program overloads.
-    pub names: BTreeSet<String>,
-}
-
+/// Also returns the source as it was compiled in the end, for any further run of clang. The report
+/// lists only the overloads of built-ins.
 pub fn compile<'ctx>(
     context: &'ctx Context,
     source: &Source,
     options: &Options,
-) -> Result<Compiled<'ctx>> {
-    let (outcome, mut names) = clang_for(source, options)?.compile_and_list(context);
+) -> Result<(Source, Outcome<'ctx>)> {
+    let mut first = clang_for(source, options)?.compile(context)?;
     // With this flag the user supplies all declarations.
-    let has_table = !source.flags.iter().any(|flag| flag == "-cl-no-stdinc");
-    names.retain(|name| has_table && header::declares(name));
-    if names.is_empty() {
-        return Ok(Compiled { source: source.clone(), outcome, names });
+    let has_table = !source.has_flag("-cl-no-stdinc");
+    first.report.overloads.retain(|name| has_table && header::declares(name));
+    if first.report.overloads.is_empty() {
+        return Ok((source.clone(), first));
     }
     // Where a function of the program cannot be a redeclaration of the built-in with the same
     // parameters, for example because it is `static`, it takes the built-in's place.
-    let mut replaced = BTreeSet::new();
+    let (names, mut replaced) = (first.report.overloads, BTreeSet::new());
     loop {
         let mut source = source.clone();
         source.flags.splice(..0, ["-include".into(), header::PATH.into()]);
         source.files.push((header::PATH.into(), header::excerpt(&names, &replaced).into()));
-        let outcome = clang_for(&source, options)?.compile(context);
+        let mut outcome = clang_for(&source, options)?.compile(context)?;
         let known = replaced.len();
-        if let Err(error) = &outcome {
-            replaced.extend(clashing_lines(error.diagnostics[0].note.as_deref().unwrap_or("")));
+        match &outcome.module {
+            Some(module) => mark_definitions(module, &names),
+            None => replaced.extend(clashing_lines(&outcome.report)),
         }
         if replaced.len() == known {
-            if let Ok((module, _)) = &outcome {
-                mark_definitions(module, &names);
-            }
-            return Ok(Compiled { source, outcome, names });
+            outcome.report.overloads = names;
+            return Ok((source, outcome));
         }
     }
 }
@@ -71,10 +65,8 @@ fn mark_definitions(module: &Module, names: &BTreeSet<String>) {
     }
 }
 
-/// The lines of the header that clang's messages name as an earlier declaration.
-fn clashing_lines(messages: &str) -> impl Iterator<Item = usize> {
-    messages.lines().filter_map(|line| {
-        let position = Position::parse(line.split_once(": note: previous ")?.0)?;
-        (position.file == header::PATH).then_some(position.line as usize)
-    })
+/// The lines of the header that a declaration of the program clashes with.
+fn clashing_lines(report: &Report) -> impl Iterator<Item = usize> {
+    let notes = report.diagnostics.iter().filter(|it| it.kind == Kind::EarlierDeclaration);
+    notes.filter(|it| it.position.0 == header::PATH).map(|it| it.position.1 as usize)
 }

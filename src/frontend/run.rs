@@ -1,11 +1,10 @@
-//! Runs clang: as a library where that gives the same result, and otherwise as a program.
+//! Runs clang. The module comes from the library where that gives the same result, and otherwise from
+//! the program. What clang has found in the source always comes from the library.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::thread;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -14,12 +13,9 @@ use tempfile::TempDir;
 
 use super::ir::parse_ir;
 use super::source::{Source, default_clang, without_depfile};
-use super::syntax_tree::overloads_in_dump;
-use crate::diagnostic::{Diagnostic, ErrorKind, Result};
+use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::llvm;
-use crate::llvm::clang::Outcome;
-
-const ATTRIBUTE: &str = "overloadable";
+use crate::llvm::clang::Report;
 
 /// Flags that the library treats as the program does, and whose value is the next word.
 const WITH_VALUE: [&str; 8] =
@@ -46,6 +42,13 @@ const STARTS: [&str; 17] = [
     "-sys-header-deps",
 ];
 
+/// What came of a run of clang.
+pub struct Outcome<'ctx> {
+    /// None if clang has refused the source.
+    pub module: Option<Module<'ctx>>,
+    pub report: Report,
+}
+
 /// A command line for one source.
 pub struct Clang<'a> {
     source: &'a Source,
@@ -71,78 +74,23 @@ impl<'a> Clang<'a> {
         self.flags.extend(flags.into_iter().map(Into::into));
     }
 
-    /// Returns the module and the warnings.
-    pub fn compile<'ctx>(&self, context: &'ctx Context) -> Result<(Module<'ctx>, String)> {
-        match self.run_library(Some(context)) {
-            Some(Outcome { module, messages, .. }) => self.finish(module, messages),
-            None => self.compile_with_program(context),
-        }
-    }
-
-    /// The same, and also the names of the overloadable functions that the source declares.
-    pub fn compile_and_list<'ctx>(
-        &self,
-        context: &'ctx Context,
-    ) -> (Result<(Module<'ctx>, String)>, BTreeSet<String>) {
-        if let Some(Outcome { module, messages, overloads }) = self.run_library(Some(context)) {
-            return (self.finish(module, messages), overloads.lines().map(Into::into).collect());
-        }
-        thread::scope(|scope| {
-            let listing = scope.spawn(|| self.list_with_program().unwrap_or_default());
-            (self.compile_with_program(context), listing.join().expect("it does not panic"))
-        })
-    }
-
-    /// Only checks the source, and returns the messages.
-    pub fn check(&self) -> Result<String> {
-        Ok(match self.run_library(None) {
-            Some(outcome) => outcome.messages,
-            None => String::from_utf8_lossy(&self.run_program(&["-fsyntax-only"])?.stderr).into(),
-        })
-    }
-
-    fn compile_with_program<'ctx>(&self, context: &'ctx Context) -> Result<(Module<'ctx>, String)> {
-        let name = self.source.path.display().to_string();
-        let output = self.run_program(&["-c", "-emit-llvm", "-o", "-"])?;
-        let module = output.status.success().then(|| parse_ir(context, &output.stdout, &name));
-        self.finish(module.transpose()?, String::from_utf8_lossy(&output.stderr).into_owned())
-    }
-
-    fn finish<'ctx>(
-        &self,
-        module: Option<Module<'ctx>>,
-        messages: String,
-    ) -> Result<(Module<'ctx>, String)> {
-        let name = self.source.path.display().to_string();
-        let failure = || Diagnostic::new(format!("clang cannot compile {name}")).note(&messages);
-        let module = module.ok_or_else(failure)?;
-        module.set_name(&name);
-        Ok((module, messages))
-    }
-
-    /// The program tells of declarations only in a dump of the whole syntax tree. That is slow, so
-    /// the text is searched for the attribute first. A failure here is also one of the compile.
-    fn list_with_program(&self) -> Option<BTreeSet<String>> {
-        let quiet = Self { flags: without_depfile(&self.flags), ..*self };
-        let text = self.source.text()?;
-        let mentions = |word: &str| {
-            text.contains(word) || self.flags.iter().any(|it| it.to_string_lossy().contains(word))
+    pub fn compile<'ctx>(&self, context: &'ctx Context) -> Result<Outcome<'ctx>> {
+        let Source { path, clang, flags, .. } = self.source;
+        let name = path.display().to_string();
+        let (module, report) = if *clang == default_clang() && suit_the_library(flags) {
+            self.run_library(Some(context))?
+        } else {
+            let Output { status, stdout, stderr } = self.run_program()?;
+            let module = status.success().then(|| parse_ir(context, &stdout, &name)).transpose()?;
+            let found = Self { flags: without_depfile(&self.flags), ..*self }.check()?;
+            (module, Report { log: String::from_utf8_lossy(&stderr).into_owned(), ..found })
         };
-        let is_cpp = self.flags.iter().any(|flag| {
-            let flag = flag.to_string_lossy();
-            flag.contains("std=") && flag.contains("++")
-        });
-        if !is_cpp && !mentions(ATTRIBUTE) {
-            if !["include", "import", "##", "\\\n", "--config", "@"].into_iter().any(mentions) {
-                return None;
-            }
-            let expanded = quiet.run_program(&["-E", "-P"]).ok()?.stdout;
-            if !String::from_utf8_lossy(&expanded).contains(ATTRIBUTE) {
-                return None;
-            }
-        }
-        let dump = quiet.run_program(&["-fsyntax-only", "-Xclang", "-ast-dump"]).ok()?.stdout;
-        Some(overloads_in_dump(&String::from_utf8_lossy(&dump), is_cpp))
+        Ok(Outcome { module: module.inspect(|module| module.set_name(&name)), report })
+    }
+
+    /// Reads the source, and makes no module.
+    pub fn check(&self) -> Result<Report> {
+        Ok(self.run_library(None)?.1)
     }
 
     fn input(&self) -> PathBuf {
@@ -153,20 +101,24 @@ impl<'a> Clang<'a> {
         }
     }
 
-    fn run_library<'ctx>(&self, context: Option<&'ctx Context>) -> Option<Outcome<'ctx>> {
-        let Source { clang, flags, files, in_process, .. } = self.source;
-        if !in_process || *clang != default_clang() || !suit_the_library(flags) {
-            return None;
-        }
-        let mut command = vec![clang.into(), "-fno-color-diagnostics".into()];
+    fn run_library<'ctx>(
+        &self,
+        context: Option<&'ctx Context>,
+    ) -> Result<(Option<Module<'ctx>>, Report)> {
+        let mut command = vec![default_clang().into(), "-fno-color-diagnostics".into()];
         command.extend(self.flags.iter().cloned().chain([self.input().into()]));
-        llvm::clang::run(context, self.may_skip_bodies, &command, files)
+        llvm::clang::run(context, self.may_skip_bodies, &command, &self.source.files).map_err(
+            |cause| {
+                let error = Diagnostic::new(format!("cannot run clang's library: {cause}"));
+                error.help("install libclang-cpp22").blaming(Fault::Installation).into()
+            },
+        )
     }
 
-    fn run_program(&self, action: &[&str]) -> Result<Output> {
+    fn run_program(&self) -> Result<Output> {
         let mut clang = Command::new(&self.source.clang);
         llvm::end_with_this_process(&mut clang);
-        clang.args(action).args(&self.flags);
+        clang.args(["-c", "-emit-llvm", "-o", "-"]).args(&self.flags);
         let _folder = self
             .add_files(&mut clang)
             .map_err(|cause| Diagnostic::new(format!("cannot make a temporary file: {cause}")))?;
@@ -175,7 +127,7 @@ impl<'a> Clang<'a> {
                 Diagnostic::new(format!("cannot run {}: {cause}", self.source.clang.display()));
             error
                 .help("install clang-22, or name it with --clang")
-                .of_kind(ErrorKind::MissingTool)
+                .blaming(Fault::Installation)
                 .into()
         })
     }

@@ -43,11 +43,11 @@ pub fn recover_samplers<'ctx>(
 fn probe_sampler(context: &Context, name: &str, source: &Source, options: &Options) -> Option<u32> {
     let sink = "void __sink(sampler_t) __asm__(\"__sink\");";
     let text = format!("{sink}\nvoid __probe(void) {{ __sink({}); }}\n", llvm::demangle(name));
-    let mut probe = source.without_depfile();
+    let mut probe = source.probe(&["-w"]);
     let original = std::mem::replace(&mut probe.path, PROBE.into());
-    probe.flags.extend(["-w".into(), "-include".into(), original.into()]);
+    probe.flags.extend(["-include".into(), original.into()]);
     probe.files.push((PROBE.into(), text.into()));
-    let (module, _) = clang_for(&probe, options).ok()?.compile(context).ok()?;
+    let module = clang_for(&probe, options).ok()?.compile(context).ok()?.module?;
     let sink = module.get_functions().find(|function| function.name().ends_with("__sink"))?;
     match origin::step(sink.call_sites().first()?.operand(0)) {
         Step::Origin(Origin::Literal(bits)) => Some(bits),

@@ -14,11 +14,9 @@ pub struct Source {
     pub path: PathBuf,
     /// Flags for clang, such as `-D`, `-I`, `-g` and `-cl-std`.
     pub flags: Vec<OsString>,
-    /// The clang to run. By default the one that came with the LLVM in use.
+    /// The clang to run. By default the one that came with the LLVM in use, as a library where the
+    /// flags allow it. That works on the caller's stack.
     pub clang: PathBuf,
-    /// Use the default clang as a library where the flags allow it, which saves starting a program.
-    /// It then works on the caller's stack, and a crash in it is a crash of this process.
-    pub in_process: bool,
     /// Learn the members of struct arguments for the reflection, which takes a second, short run
     /// of clang. It is on by default.
     pub lists_members: bool,
@@ -42,29 +40,28 @@ impl Source {
     /// The file, without flags.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let (flags, files) = (Vec::new(), Vec::new());
-        Self {
-            path: path.into(),
-            flags,
-            clang: default_clang(),
-            in_process: false,
-            lists_members: true,
-            files,
-        }
+        Self { path: path.into(), flags, clang: default_clang(), lists_members: true, files }
     }
 
-    pub(super) fn without_depfile(&self) -> Self {
-        Self { flags: without_depfile(&self.flags), ..self.clone() }
+    /// The version of the language that the flags name, in capitals.
+    pub fn standard(&self) -> Option<String> {
+        self.values_of("-cl-std=").next_back().map(str::to_uppercase)
     }
 
-    /// The text of the file, unless it cannot be read.
-    pub(super) fn text(&self) -> Option<String> {
-        let in_memory = self.files.iter().find(|(name, _)| *name == self.path);
-        let bytes = match in_memory {
-            Some((_, text)) => text.clone(),
-            // Reading a pipe would take the text away from clang.
-            None => self.path.is_file().then(|| std::fs::read(&self.path).ok())??,
-        };
-        Some(String::from_utf8_lossy(&bytes).into_owned())
+    pub(crate) fn has_flag(&self, flag: &str) -> bool {
+        self.flags.iter().any(|given| given == flag)
+    }
+
+    /// What follows `start` in each flag that has it.
+    pub(super) fn values_of(&self, start: &str) -> impl DoubleEndedIterator<Item = &str> {
+        self.flags.iter().filter_map(move |flag| flag.to_str()?.strip_prefix(start))
+    }
+
+    /// The source for a further run of clang, which has more flags and writes no depfile.
+    pub(crate) fn probe(&self, more: &[&str]) -> Self {
+        let mut flags = without_depfile(&self.flags);
+        flags.extend(more.iter().map(OsString::from));
+        Self { flags, ..self.clone() }
     }
 }
 

@@ -39,7 +39,6 @@ pub fn scale<'ctx>(module: &Module<'ctx>, division: InstructionValue<'ctx>, has_
     for index in 0..2 {
         division.replace_operand(index, cursor.op(FMul, division.operand(index), scale));
     }
-    division.add_fast_math_flags(FastMathFlags::ApproxFunc);
 }
 
 fn has_safe_divisor(division: InstructionValue) -> bool {

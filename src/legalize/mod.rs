@@ -6,6 +6,7 @@ pub mod fields;
 pub mod integers;
 pub mod loop_exits;
 pub mod overflow;
+pub mod printf;
 pub mod rescale;
 pub mod slots;
 pub mod texel;

@@ -57,7 +57,7 @@ impl<'a, 'ctx> Lowering<'a, 'ctx> {
     pub fn written_words(&self) -> Value<'ctx> {
         let (cursor, texel) = (&self.cursor, self.operation.texel());
         let channels = match texel.ty() {
-            ty if is_half(ty) => cursor.cast(FPExt, texel, cursor.float_type().with_lanes(4)),
+            ty if ty.has_halves() => cursor.cast(FPExt, texel, cursor.float_type().with_lanes(4)),
             ty if is_depth(ty) => self.four(&[texel]),
             _ => texel,
         };
@@ -70,7 +70,7 @@ impl<'a, 'ctx> Lowering<'a, 'ctx> {
         let (cursor, call) = (&self.cursor, self.operation.call);
         let floats = || cursor.cast(BitCast, channels, cursor.float_type().with_lanes(4));
         call.replace_with(match call.value().ty() {
-            ty if is_half(ty) => cursor.cast(FPTrunc, floats(), ty),
+            ty if ty.has_halves() => cursor.cast(FPTrunc, floats(), ty),
             ty if is_depth(ty) => cursor.part(floats(), 0),
             ty => cursor.cast(BitCast, channels, ty),
         });
@@ -90,10 +90,6 @@ impl<'a, 'ctx> Lowering<'a, 'ctx> {
             None => cursor.with_parts(ty.null(), &parts),
         });
     }
-}
-
-fn is_half(texel: Type) -> bool {
-    texel.lanes().0.float_width() == Some(16)
 }
 
 fn is_depth(texel: Type) -> bool {

@@ -22,11 +22,9 @@ use inkwell::values::{FunctionValue, InstructionValue};
 use crate::analysis::flow::reverse_post_order;
 use crate::analysis::steps::Step;
 use crate::ir::{self, Cursor};
-use crate::llvm::{BuilderExt, InstructionExt, MemoryExt, Metadata, TagExt, Value};
+use crate::llvm::{BuilderExt, InstructionExt, MemoryExt, Value};
 
 const WORD: u32 = 4;
-/// Marks an access that is behind a test already.
-const GUARDED: &str = "ocl.guarded";
 
 /// Every variable and every argument must start at a word, and constant expressions must have been
 /// expanded.
@@ -39,7 +37,7 @@ pub fn guard(function: FunctionValue, data: &TargetData) {
         let Some(pointer) = access.accessed_pointer() else { continue };
         let Some(&known) = alignments.get(&pointer) else { continue };
         let stated = access.get_alignment().unwrap_or(1);
-        if access.ordering() != NotAtomic || stated <= known || access.has_tag(GUARDED) {
+        if access.ordering() != NotAtomic || stated <= known {
             continue;
         }
         let size = access.moved_type().size(data).unwrap_or(WORD).next_power_of_two();
@@ -78,7 +76,6 @@ fn branch<'ctx>(access: InstructionValue<'ctx>, is_aligned: Value<'ctx>, alignme
     let copies = [0, 1].map(|side| {
         let copy = Cursor::before(ends[side]).builder.copy(access);
         align(copy, alignments[side]);
-        copy.set_tag(GUARDED, Some(Metadata::node(copy.value().ty().context(), [])));
         copy.value()
     });
     if access.get_opcode() == Store {

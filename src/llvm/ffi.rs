@@ -83,8 +83,12 @@ unsafe extern "C" {
     pub fn OclExpandToLoop(call: LLVMValueRef);
     pub fn OclFoldLoad(variable: LLVMValueRef, ty: LLVMTypeRef, offset: u64) -> LLVMValueRef;
     pub fn OclReplaceInitializer(variable: LLVMValueRef, contents: LLVMValueRef);
-    pub fn OclFoldConstantOperands(function: LLVMValueRef);
-    pub fn OclExpandConstantExpressions(function: LLVMValueRef);
+    pub fn OclFoldConstant(constant: LLVMValueRef, place: LLVMValueRef) -> LLVMValueRef;
+    pub fn OclExpressionAsInstruction(
+        expression: LLVMValueRef,
+        before: LLVMValueRef,
+        user: LLVMValueRef,
+    ) -> LLVMValueRef;
 }
 
 // passes.cpp

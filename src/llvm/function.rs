@@ -37,6 +37,8 @@ pub trait FunctionExt<'ctx>: Copy {
     /// Replaces an attachment, or removes it.
     fn set_attachment(self, name: &str, node: Option<Metadata<'ctx>>);
     fn attribute(self, place: AttributeLoc, name: &str) -> Option<Attribute>;
+    /// The value of a string attribute of the function itself.
+    fn text_attribute(self, key: &str) -> Option<String>;
     /// Adds an attribute that has no value. For `memory` that means `none`.
     fn add_flag(self, place: AttributeLoc, name: &str);
     fn remove_flag(self, place: AttributeLoc, name: &str);
@@ -137,6 +139,11 @@ impl<'ctx> FunctionExt<'ctx> for FunctionValue<'ctx> {
         self.get_enum_attribute(place, attribute_kind(name))
     }
 
+    fn text_attribute(self, key: &str) -> Option<String> {
+        let attribute = self.get_string_attribute(AttributeLoc::Function, key)?;
+        Some(attribute.get_string_value().to_string_lossy().into_owned())
+    }
+
     fn add_flag(self, place: AttributeLoc, name: &str) {
         let context = self.get_type().get_context();
         self.add_attribute(place, context.create_enum_attribute(attribute_kind(name), 0));
@@ -207,8 +214,15 @@ impl<'ctx> FunctionExt<'ctx> for FunctionValue<'ctx> {
     }
 
     fn fold_constant_operands(self) {
-        // SAFETY: it takes any function.
-        unsafe { ffi::OclFoldConstantOperands(self.as_value_ref()) }
+        for user in self.instructions() {
+            for (index, old) in user.value().operands().enumerate().filter(|it| it.1.is_constant())
+            {
+                // SAFETY: the operand is a constant, and its user is in a module.
+                let new =
+                    unsafe { Value::new(ffi::OclFoldConstant(old.raw(), user.as_value_ref())) };
+                user.replace_operand(index, new);
+            }
+        }
     }
 
     fn simplify_for(self, machine: Option<&Machine>, passes: &'static str) {

@@ -6,13 +6,15 @@
 //! embedded here, and loaded with LLVM in a scope of their own. Every C function of the two is a
 //! thunk that jumps through a slot; `build.rs` writes those.
 
-use std::ffi::{CStr, CString, c_int, c_void};
+use std::error::Error;
+use std::ffi::{CStr, c_int, c_void};
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::os::fd::AsRawFd;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use libloading::os::unix::{Library, RTLD_LAZY, RTLD_LOCAL, RTLD_NOW};
 use tempfile::NamedTempFile;
 
 use super::process::scratch_file;
@@ -42,14 +44,15 @@ static CONSTRUCTOR: extern "C" fn() = fill_slots;
 
 extern "C" fn fill_slots() {
     let library = if OclHasShim() {
-        Ok(Library(libc::RTLD_DEFAULT))
+        Ok(ManuallyDrop::new(Library::this()))
     } else {
-        Library::load(SHIM, env!("OCL_OPT_LLVM_LIBRARY"))
+        load(SHIM, env!("OCL_OPT_LLVM_LIBRARY"))
     };
     let library = library.map_err(|cause| FAILURE.set(cause)).ok();
     for (index, name) in THUNKS.split_inclusive(|&byte| byte == 0).enumerate() {
         let name = CStr::from_bytes_with_nul(name).expect("it was split there");
-        let function = library.as_ref().map_or(complain as *mut c_void, |it| it.symbol(name));
+        let function =
+            library.as_ref().and_then(|it| symbol(it, name)).unwrap_or(complain as *mut c_void);
         // SAFETY: there is a slot for each name, and no thunk has been called yet.
         unsafe { (&raw mut OclSlots).cast::<*mut c_void>().add(index).write(function) }
     }
@@ -64,31 +67,26 @@ pub fn failure() -> Option<&'static str> {
     FAILURE.get().map(String::as_str)
 }
 
-/// A shared library that is never unloaded.
-pub struct Library(*mut c_void);
+/// Loads one of our shims, for good. `dependency` is the library of LLVM's or clang's that it
+/// brings in.
+pub fn load(image: &[u8], dependency: &str) -> Result<ManuallyDrop<Library>, String> {
+    // A symbol that is bound later could be taken from a driver that has been loaded since.
+    let flags = RTLD_NOW | RTLD_LOCAL | precedence(Path::new(dependency))?;
+    // SAFETY: the library is one of our shims.
+    let open = |path: &Path| unsafe { Library::open(Some(path), flags) };
+    let library = with_file(image, open).map_err(|cause| cause.to_string())?;
+    // Only the inner error has the loader's own words.
+    library.map(ManuallyDrop::new).map_err(|error| error.source().unwrap_or(&error).to_string())
+}
 
-impl Library {
-    /// Loads one of our shims. `dependency` is the library of LLVM's or clang's that it brings in.
-    pub fn load(image: &[u8], dependency: &str) -> Result<Self, String> {
-        // A symbol that is bound later could be taken from a driver that has been loaded since.
-        let flags = libc::RTLD_NOW | libc::RTLD_LOCAL | precedence(Path::new(dependency))?;
-        let library = with_file(image, |path| open(path, flags)).map_err(|it| it.to_string())?;
-        library.ok_or_else(|| {
-            // SAFETY: after a failure it returns a C string, which is copied at once.
-            unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy().into_owned()
-        })
-    }
-
-    /// Null if neither the library nor one of its dependencies has the symbol.
-    pub fn symbol(&self, name: &CStr) -> *mut c_void {
-        // SAFETY: the handle is valid, and the name is a C string.
-        unsafe { libc::dlsym(self.0, name.as_ptr()) }
-    }
+fn symbol(library: &Library, name: &CStr) -> Option<*mut c_void> {
+    // SAFETY: only the symbol's address is taken.
+    unsafe { library.get::<*mut c_void>(name) }.ok().map(|symbol| symbol.into_raw())
 }
 
 /// The flag that keeps a library from binding to another LLVM which is in the global scope already.
 fn precedence(dependency: &Path) -> Result<c_int, String> {
-    let is_global = |name: &CStr| !Library(libc::RTLD_DEFAULT).symbol(name).is_null();
+    let is_global = |name: &CStr| symbol(&Library::this(), name).is_some();
     if !LANDMARKS.into_iter().any(is_global) || is_loaded(dependency) {
         return Ok(0);
     }
@@ -102,15 +100,9 @@ fn precedence(dependency: &Path) -> Result<c_int, String> {
     return Err("this host must load ocl-opt before any other LLVM".to_owned());
 }
 
-fn open(path: &Path, flags: c_int) -> Option<Library> {
-    let path = CString::new(path.to_owned().into_os_string().into_vec()).expect("it names a file");
-    // SAFETY: the library is one of our shims, or is loaded already.
-    let handle = unsafe { libc::dlopen(path.as_ptr(), flags) };
-    (!handle.is_null()).then_some(Library(handle))
-}
-
 fn is_loaded(path: &Path) -> bool {
-    open(path, libc::RTLD_LAZY | libc::RTLD_NOLOAD).is_some()
+    // SAFETY: with this flag nothing is loaded.
+    unsafe { Library::open(Some(path), RTLD_LAZY | libc::RTLD_NOLOAD) }.is_ok()
 }
 
 /// Calls `read` with the path of a file that holds `image`, and that is gone afterwards.

@@ -1,5 +1,7 @@
 //! Addresses, and the instructions that compute and use them.
 
+use std::collections::VecDeque;
+
 use inkwell::AtomicOrdering;
 use inkwell::attributes::AttributeLoc;
 use inkwell::values::{
@@ -108,15 +110,32 @@ impl<'ctx> MemoryExt<'ctx> for InstructionValue<'ctx> {
 
 /// Turns each constant expression that the function uses into an instruction.
 pub fn expand_constant_expressions(function: FunctionValue) {
-    let has_expression = || {
-        let operands = function.instructions().into_iter().flat_map(|i| Value::of(i).operands());
-        // SAFETY: any value may be asked.
-        operands.into_iter().any(|value| !unsafe { LLVMIsAConstantExpr(value.raw()) }.is_null())
-    };
-    // Each round uncovers the expressions inside the last.
-    while has_expression() {
-        // SAFETY: it takes any function.
-        unsafe { ffi::OclExpandConstantExpressions(function.as_value_ref()) }
+    let mut pending = VecDeque::from(function.instructions());
+    while let Some(user) = pending.pop_front() {
+        for (index, old) in user.value().operands().enumerate() {
+            // SAFETY: any value may be asked.
+            if unsafe { LLVMIsAConstantExpr(old.raw()) }.is_null() {
+                continue;
+            }
+            let inputs = user.incoming();
+            let from = inputs.get(index).map(|&(_, block)| block);
+            let place =
+                from.and_then(|block| block.get_terminator()).unwrap_or(user).as_value_ref();
+            // SAFETY: the operand is an expression, and the others are instructions.
+            let new = unsafe {
+                InstructionValue::new(ffi::OclExpressionAsInstruction(
+                    old.raw(),
+                    place,
+                    user.as_value_ref(),
+                ))
+            };
+            user.replace_operand(index, new.value());
+            // A phi must have the same input each time that it names a block.
+            for (other, _) in inputs.iter().enumerate().filter(|(_, it)| Some(it.1) == from) {
+                user.replace_operand(other, new.value());
+            }
+            pending.push_back(new);
+        }
     }
 }
 

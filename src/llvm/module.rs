@@ -10,7 +10,7 @@ use llvm_sys::linker::LLVMLinkModules2;
 use llvm_sys::prelude::LLVMNamedMDNodeRef;
 
 use super::errors::catch_errors;
-use super::read::read_library;
+use super::read::{read_excerpt, read_lazily};
 use super::{FunctionExt, Metadata, Type, Value, ffi, take_message};
 
 pub trait ModuleExt<'ctx> {
@@ -57,10 +57,14 @@ pub trait ModuleExt<'ctx> {
     fn move_address_space(&self, from: u32, to: u32);
     /// Cuts debug information down to `.file` and `.loc` directives.
     fn emit_only_line_directives(&self);
-    /// Links in, as internal functions, what the module needs of a library in bitcode. The
-    /// rest of it is never read. A function that `is_withheld` serves only the library's own calls.
-    fn link_needed(&self, library: &[u8], is_withheld: &dyn Fn(&str) -> bool)
-    -> Result<(), String>;
+    /// Links in, as internal functions, what the module needs of a library in bitcode. If it
+    /// `reads_excerpt`, LLVM never sees the rest. A function that `is_withheld` serves only the library's own calls.
+    fn link_needed(
+        &self,
+        library: &[u8],
+        reads_excerpt: bool,
+        is_withheld: &dyn Fn(&str) -> bool,
+    ) -> Result<(), String>;
     /// Links in all of another module, which takes this one's triple.
     fn link_whole(&self, other: Module<'ctx>) -> Result<(), String>;
 }
@@ -194,13 +198,19 @@ impl<'ctx> ModuleExt<'ctx> for Module<'ctx> {
     fn link_needed(
         &self,
         library: &[u8],
+        reads_excerpt: bool,
         is_withheld: &dyn Fn(&str) -> bool,
     ) -> Result<(), String> {
         let context = self.get_context();
         let outcome = catch_errors(context, || {
             // SAFETY: the linker consumes the lazy module while its bitcode is still there.
             unsafe {
-                let Some(library) = read_library(self, library)? else { return Ok(()) };
+                let library = if reads_excerpt {
+                    read_excerpt(self, library)?
+                } else {
+                    Some(read_lazily(context.raw(), library)?)
+                };
+                let Some(library) = library else { return Ok(()) };
                 LLVMSetTarget(library, LLVMGetTarget(self.as_mut_ptr()));
                 LLVMSetDataLayout(library, LLVMGetDataLayoutStr(self.as_mut_ptr()));
                 let mut next = LLVMGetFirstFunction(library);

@@ -114,7 +114,7 @@ unsafe fn borrow<'ctx>(module: LLVMModuleRef) -> ManuallyDrop<Module<'ctx>> {
     ManuallyDrop::new(unsafe { Module::new(module) })
 }
 
-/// A flag on the host's command line, which takes a value and may be repeated.
+/// A flag on the host's command line, which may be repeated.
 pub struct Flag(*const c_void);
 
 // SAFETY: the host writes to a flag only while it parses its command line, before any pass runs.
@@ -123,10 +123,11 @@ unsafe impl Sync for Flag {}
 unsafe impl Send for Flag {}
 
 impl Flag {
-    /// LLVM aborts if the name is taken.
-    pub fn add(name: &'static CStr, value: &'static CStr, help: &'static CStr) -> Self {
-        // SAFETY: the strings are static.
-        Self(unsafe { ffi::OclAddFlag(name.as_ptr(), value.as_ptr(), help.as_ptr()) })
+    /// `value` names what the flag takes, if anything. LLVM aborts if the name is taken.
+    pub fn add(name: &str, value: Option<&str>, help: &str) -> Self {
+        let keep = |text: &str| CString::new(text).unwrap_or_default().into_raw().cast_const();
+        // SAFETY: the strings are never freed, and the second may be null.
+        Self(unsafe { ffi::OclAddFlag(keep(name), value.map_or(null(), keep), keep(help)) })
     }
 
     pub fn exists(name: &CStr) -> bool {

@@ -9,6 +9,10 @@ use std::sync::OnceLock;
 
 use llvm_sys::core::LLVMGetVersion;
 use llvm_sys::support::LLVMParseCommandLineOptions;
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::process::{
+    Resource, Rlimit, Signal, getrlimit, set_parent_process_death_signal, setrlimit,
+};
 
 use super::ffi;
 
@@ -35,7 +39,7 @@ pub fn end_with_this_process(program: &mut Command) {
     // SAFETY: between `fork` and `exec` this only makes system calls.
     unsafe {
         program.pre_exec(move || {
-            end_with_parent();
+            end_with_parent()?;
             // The parent may have ended before the request took effect.
             if std::os::unix::process::parent_id() != parent {
                 libc::_exit(1);
@@ -46,29 +50,19 @@ pub fn end_with_this_process(program: &mut Command) {
 }
 
 /// Has the system kill this process when the thread that started it ends.
-pub fn end_with_parent() {
-    // SAFETY: this request takes one number.
-    #[cfg(target_os = "linux")]
-    unsafe {
-        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-    }
+pub fn end_with_parent() -> io::Result<()> {
+    Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
 }
 
 /// Makes allocations fail once this process has so much writable memory, and keeps the crash that
 /// follows from leaving a core file.
 pub fn limit_memory(bytes: u64) -> io::Result<()> {
-    for (resource, most) in [(libc::RLIMIT_DATA, bytes), (libc::RLIMIT_CORE, 0)] {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: both calls get a valid limit.
-        let failed = unsafe {
-            libc::getrlimit(resource, &mut limit) != 0 || {
-                limit.rlim_cur = limit.rlim_cur.min(most as libc::rlim_t);
-                libc::setrlimit(resource, &limit) != 0
-            }
-        };
-        if failed {
-            return Err(io::Error::last_os_error());
-        }
+    for (resource, most) in [(Resource::Data, bytes), (Resource::Core, 0)] {
+        let old = getrlimit(resource);
+        setrlimit(
+            resource,
+            Rlimit { current: Some(old.current.unwrap_or(most).min(most)), ..old },
+        )?;
     }
     Ok(())
 }
@@ -87,17 +81,9 @@ pub fn use_huge_pages() {
     }
 }
 
-/// A file without a name. On Linux it needs no writable folder.
+/// A file without a name, which needs no writable folder.
 pub fn scratch_file() -> io::Result<File> {
-    // SAFETY: the name is a C string, and nothing else owns the new descriptor.
-    #[cfg(target_os = "linux")]
-    unsafe {
-        let descriptor = libc::memfd_create(c"ocl-opt".as_ptr(), libc::MFD_CLOEXEC);
-        if descriptor >= 0 {
-            return Ok(std::os::fd::FromRawFd::from_raw_fd(descriptor));
-        }
-    }
-    tempfile::tempfile()
+    Ok(memfd_create(c"ocl-opt", MemfdFlags::CLOEXEC)?.into())
 }
 
 /// What is known of a failure inside LLVM.

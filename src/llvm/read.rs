@@ -87,7 +87,7 @@ pub(super) unsafe fn read_lazily(
 ///
 /// # Safety
 /// `bitcode` outlives the module, or its last read of a body.
-pub(super) unsafe fn read_library(
+pub(super) unsafe fn read_excerpt(
     user: &Module,
     bitcode: &[u8],
 ) -> Result<Option<LLVMModuleRef>, String> {

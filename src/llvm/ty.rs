@@ -86,6 +86,11 @@ impl<'ctx> Type<'ctx> {
         )
     }
 
+    /// Whether it is `half`, or a vector of that.
+    pub fn has_halves(self) -> bool {
+        self.lanes().0.float_width() == Some(16)
+    }
+
     pub fn is_void(self) -> bool {
         self.kind() == LLVMTypeKind::LLVMVoidTypeKind
     }

@@ -1,6 +1,7 @@
 //! OpenCL's vocabulary: image types, samplers and the names of built-ins. Nothing here uses LLVM.
 
 mod builtin;
+pub mod format;
 pub mod header;
 pub mod mangling;
 pub mod optional;

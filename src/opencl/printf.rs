@@ -1,8 +1,5 @@
 //! Parses the formats of OpenCL's `printf`, which add vectors, `hh` and `hl` to C's.
 
-pub const HELP: &str =
-    "give printf a string literal, and one argument of the right type for each conversion";
-
 /// The argument that one conversion expects.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Conversion {

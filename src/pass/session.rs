@@ -1,6 +1,9 @@
 //! The state that the passes of one pipeline share.
 
+use std::any::Any;
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;
@@ -24,12 +27,19 @@ pub struct Session<'a> {
     pub texel_types: HashMap<String, TexelTypes>,
     pub diagnostics: Vec<Diagnostic>,
     refused: HashSet<String>,
+    choices: OnceCell<Rc<dyn Any>>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(options: &'a Options, cpu: String) -> Self {
-        let (reflection, texel_types, diagnostics, refused) = Default::default();
-        Self { options, cpu, reflection, texel_types, diagnostics, refused }
+        let (reflection, texel_types, diagnostics, refused, choices) = Default::default();
+        Self { options, cpu, reflection, texel_types, diagnostics, refused, choices }
+    }
+
+    /// What a target makes of the options. It is worked out once, by the first pass that asks.
+    pub fn choices<T: Any>(&self, choose: fn(&Options) -> T) -> Rc<T> {
+        let known = self.choices.get_or_init(|| Rc::new(choose(self.options)));
+        Rc::clone(known).downcast().expect("a module has one target")
     }
 
     /// Does `work` on each kernel, and returns the results of those for which it succeeded.

@@ -2,6 +2,7 @@
 
 pub mod output;
 pub mod runner;
+pub mod stage;
 pub mod table;
 pub mod targets;
 pub mod tie;
@@ -9,18 +10,16 @@ pub mod tie;
 use std::collections::HashSet;
 
 use inkwell::OptimizationLevel;
-use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::targets::TargetTriple;
 use ocl_reflection::Reflection;
 
-use self::output::Format;
 use self::runner::{Runner, SELECT_KERNELS};
-use self::targets::{LOWERED, cpu, machine, needs_lowering, requested_backend};
+use self::targets::{cpu, machine, requested_backend};
 use crate::analysis::kernel;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{FunctionExt, ModuleExt};
-use crate::options::Options;
+use crate::options::{Format, Options};
 use crate::pass::Step::Llvm;
 use crate::pass::session::Session;
 
@@ -53,7 +52,7 @@ use crate::pass::session::Session;
 /// let [fault] = &error.diagnostics[..] else { panic!("one kernel is at fault") };
 /// assert_eq!(fault.kernel.as_deref(), Some("bad"));
 /// assert_eq!(fault.message, "unresolved function 'missing'");
-/// # Ok::<(), ocl_opt::Error>(())
+/// # Ok::<(), ocl_opt::CompileError>(())
 /// ```
 pub fn lower(module: &Module, options: &Options) -> Result<Option<Reflection>> {
     Ok(lower_for(module, options, None)?.0)
@@ -72,9 +71,14 @@ pub fn lower_for(
         module.set_triple(&TargetTriple::create(triple));
     }
     let backend = match backend {
-        Some(backend) if needs_lowering(module, backend, options)? => Some(backend),
-        _ => None,
+        Some(backend) => {
+            backend.isa.check_architecture(module)?;
+            (!stage::is_lowered(module, backend.isa.target, options)?).then_some(backend)
+        }
+        None => None,
     };
+    targets::check_flags(options, stage::lowered_for(module).is_some())?;
+    backend.map_or(Ok(()), |backend| targets::adopt(module, backend, options))?;
     let cpu = cpu(module, options);
     let machine = machine(module, &cpu, options, OptimizationLevel::Default)?;
     if let Some(backend) = backend.filter(|_| !cpu.is_empty()) {
@@ -85,7 +89,7 @@ pub fn lower_for(
     {
         module.set_data_layout(&machine.target_data().get_data_layout());
     }
-    module.check().map_err(|faults| Diagnostic::new("the input is not valid IR").note(faults))?;
+    module.check().map_err(|faults| Diagnostic::input("the input is not valid IR").note(faults))?;
 
     let (machine, vectorize) = (machine.as_ref(), backend.is_none());
     let session = Session::new(options, cpu);
@@ -96,11 +100,13 @@ pub fn lower_for(
     }
     // The user's text runs by itself, so that it can start with a function pass as in `opt`.
     if let Some(text) = options.passes.as_deref().filter(|text| !text.is_empty()) {
+        tie::resume(module, &mut runner.session)?;
         runner.run_text(text)?;
         runner.session.take_errors()?;
     }
     let mut code = None;
     if let Some(backend) = backend {
+        stage::check_untouched(module)?;
         code = runner.run_target(backend, format == Some(Format::Assembly))?;
     } else if let Some(level) = options.level.filter(|_| options.target.is_none()) {
         runner.run_steps(&[Llvm(level.pipeline())])?;
@@ -109,15 +115,15 @@ pub fn lower_for(
     module.check().map_err(Diagnostic::bug)?;
 
     let reflection = runner.session.reflection.map(|all| of_remaining_kernels(module, all));
+    match (&reflection, backend) {
+        (Some(reflection), Some(_)) => {
+            tie::store(module, reflection, format.is_some_and(Format::is_code))
+        }
+        (Some(reflection), None) => tie::suspend(module, reflection),
+        (None, _) => {}
+    }
     if let Some(backend) = backend {
-        if let Some(reflection) = &reflection {
-            let is_code = matches!(format, Some(Format::Assembly | Format::Object));
-            tie::store(module, reflection.clone(), !is_code);
-        }
-        let mark = module.get_context().create_string_attribute(LOWERED, backend.isa.target.name());
-        for kernel in kernel::functions(module) {
-            kernel.add_attribute(AttributeLoc::Function, mark);
-        }
+        stage::set_lowered(module, backend.isa.target);
     }
     Ok((reflection, code))
 }

@@ -4,48 +4,25 @@ use inkwell::OptimizationLevel;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 
-use super::{targets, tie};
+use super::{stage, targets, tie};
 use crate::codegen::Generator;
 use crate::diagnostic::Result;
 use crate::llvm::ModuleExt;
-use crate::options::{Level, Options};
-
-/// A kind of output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// LLVM bitcode.
-    Bitcode,
-    /// LLVM IR as text.
-    Ir,
-    /// The back end's assembly.
-    Assembly,
-    /// The back end's object code.
-    Object,
-}
-
-impl Format {
-    /// None for the formats that are written without a back end.
-    fn file_type(self) -> Option<FileType> {
-        match self {
-            Self::Bitcode | Self::Ir => None,
-            Self::Assembly => Some(FileType::Assembly),
-            Self::Object => Some(FileType::Object),
-        }
-    }
-}
+use crate::options::{Format, Level, Options};
 
 /// Writes out a module that [`lower`](crate::lower) has accepted, running the back end if needed.
 ///
 /// Give the result to [`Reflection::tie_to`](crate::reflection::Reflection::tie_to) before you store
 /// the two, so that a host can tell if they no longer belong together.
 pub fn emit(module: &Module, format: Format, options: &Options) -> Result<Vec<u8>> {
-    let Some(file_type) = format.file_type() else {
-        let text = || module.print_to_string().to_bytes().to_vec();
-        return Ok(if format == Format::Ir { text() } else { module.bitcode() });
+    let file_type = match format {
+        Format::Bitcode => return Ok(module.bitcode()),
+        Format::Ir => return Ok(module.print_to_string().to_bytes().to_vec()),
+        Format::Assembly => FileType::Assembly,
+        Format::Object => FileType::Object,
     };
     // The mark counts even without `--target`, so that lowered IR can be stored and emitted later.
-    let backend = targets::lowered_for(module).or(targets::requested_backend(options)?);
+    let backend = stage::lowered_for(module).or(targets::requested_backend(options)?);
     // A target's output is tested at llc's default level, so that level is used for it.
     let level = match options.level.filter(|_| options.target.is_none()) {
         Some(Level::O0) => OptimizationLevel::None,

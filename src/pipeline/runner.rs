@@ -2,6 +2,7 @@
 
 use inkwell::module::Module;
 
+use super::stage;
 use super::table::{self, Call};
 use crate::backend::Backend;
 use crate::builtins::quirks::scalar_exponent;
@@ -98,6 +99,9 @@ impl CustomPasses for Runner<'_, '_> {
 pub fn run_pass(module: &Module, session: &mut Session, text: &str) -> bool {
     let Call { pass, isa, parameters } = table::parse(text).expect("it was claimed");
     let fits = isa.map_or(Ok(()), |isa| isa.check_architecture(module));
+    if isa.is_some() && !table::may_repeat(pass) {
+        stage::set_partly_lowered(module);
+    }
     let outcome = fits.and_then(|()| match pass.run {
         Run::Plain(run) => run(module, session),
         Run::WithParameters(_, run) => run(module, session, &parameters),

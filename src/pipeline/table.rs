@@ -3,6 +3,7 @@
 use super::targets::BACKENDS;
 use crate::backend::isa::Isa;
 use crate::backend::nvptx::lower::istypep as nvptx_istypep;
+use crate::backend::r600::lower::image_args as r600_image_args;
 use crate::backend::spirv::lower::metadata as spirv_metadata;
 use crate::backend::{Backend, clspv};
 use crate::builtins::{self, quirks::scalar_exponent};
@@ -37,6 +38,11 @@ pub fn all() -> impl Iterator<Item = (&'static Pass, Option<&'static Isa>)> {
     let owned =
         |backend: &'static Backend| backend.passes.iter().map(|&pass| (pass, Some(backend.isa)));
     FREE.iter().map(|&pass| (pass, None)).chain(BACKENDS.iter().flat_map(owned))
+}
+
+/// Whether a target's pass leaves its own output alone. Only the one that users run by itself does.
+pub fn may_repeat(pass: &Pass) -> bool {
+    pass.name == r600_image_args::PASS.name
 }
 
 /// One element of `-passes=`.

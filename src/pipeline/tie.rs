@@ -5,34 +5,46 @@
 
 use inkwell::module::Module;
 use inkwell::targets::FileType;
+use ocl_reflection::words::{Binary, Instruction, encode, precedes_strings};
 use ocl_reflection::{Reflection, Target};
 use rspirv::spirv::Op;
 
-use super::targets::lowered_for;
-use crate::analysis::kernel;
-use crate::backend::spirv::emit::binary::{Binary, Instruction, encode, precedes_strings};
-use crate::backend::vulkan::dialect::REFLECTION;
+use super::stage::lowered_for;
+use crate::analysis::{kernel, stored};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{FunctionExt, Metadata, ModuleExt};
+use crate::llvm::FunctionExt;
+use crate::pass::session::Session;
 
-/// `stays_ir` is false if the module is turned into code at once.
-pub fn store(module: &Module, mut reflection: Reflection, stays_ir: bool) {
+/// `becomes_code` says that the module is not kept as IR.
+pub fn store(module: &Module, reflection: &Reflection, becomes_code: bool) {
+    let mut reflection = reflection.clone();
     // Members are listed only for `--reflect`, and asking for that must not change the code.
-    if !stays_ir {
+    if becomes_code {
         reflection.kernels.iter_mut().for_each(|kernel| kernel.forget_members());
     }
-    let context = module.get_context();
-    let json = serde_json::to_string(&reflection).expect("all keys are strings");
-    let node = Metadata::node(context, [Metadata::string(context, &json)]);
-    module.set_named_metadata(REFLECTION, &[node]);
+    stored::set_reflection(module, &reflection);
+}
+
+/// Keeps the layout after single passes, if later ones need it. Only Vulkan's do.
+pub fn suspend(module: &Module, reflection: &Reflection) {
+    if reflection.target == Target::Vulkan {
+        stored::set_reflection(module, reflection);
+    }
+}
+
+/// Gives single passes the layout that an earlier run has [kept](suspend).
+pub fn resume(module: &Module, session: &mut Session) -> Result<()> {
+    if session.reflection.is_none() {
+        session.reflection = stored::reflection(module)?.filter(|it| it.target == Target::Vulkan);
+    }
+    Ok(())
 }
 
 /// The reflection that lowered IR carries. There is none if it does not describe every kernel, as
 /// after lowered modules were linked.
 pub fn stored_reflection(module: &Module) -> Option<Reflection> {
     lowered_for(module)?;
-    let [node] = module.named_metadata(REFLECTION).try_into().ok()?;
-    let mut reflection = Reflection::from_json(&node.operands().first()?.as_str()?).ok()?;
+    let mut reflection = stored::reflection(module).ok()??;
     reflection.kernels.retain(|kernel| {
         module.get_function(&kernel.name).is_some_and(|function| function.is_defined())
     });
@@ -62,7 +74,7 @@ fn with_strings(code: &[u8], texts: impl Iterator<Item = String>) -> Option<Vec<
     for text in texts {
         strings.push(Instruction::new(Op::String, [vec![binary.new_id()], encode(&text)].concat()));
     }
-    let place = binary.instructions.iter().take_while(|it| precedes_strings(it.opcode)).count();
+    let place = binary.instructions.iter().take_while(|it| precedes_strings(it.opcode())).count();
     binary.instructions.splice(place..place, strings);
     binary.to_bytes()
 }

@@ -23,7 +23,7 @@ use crate::options::{Level, Options};
 use crate::pass::session::Session;
 use crate::pipeline::runner::run_pass;
 use crate::pipeline::targets::{self, BACKENDS};
-use crate::pipeline::{self, output, table};
+use crate::pipeline::{self, output, table, tie};
 use crate::{Format, Target};
 
 /// The entry point that LLVM looks for.
@@ -131,12 +131,14 @@ impl Passes {
         let options = OPTIONS.as_ref().map_err(Error::clone)?;
         let session = (self.session)
             .get_or_insert_with(|| Session::new(options, targets::cpu(module, options)));
+        tie::resume(module, session)?;
         run_pass(module, session, pass);
         // No pass knows that it is the last, so each hands over what there is so far.
         session.take_errors()?;
-        session.reflection.clone().map_or(Ok(()), |reflection| {
-            reflect(Some(pipeline::of_remaining_kernels(module, reflection)))
-        })
+        let Some(reflection) = session.reflection.clone() else { return Ok(()) };
+        let reflection = pipeline::of_remaining_kernels(module, reflection);
+        tie::suspend(module, &reflection);
+        reflect(Some(reflection))
     }
 }
 

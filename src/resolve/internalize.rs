@@ -15,7 +15,7 @@ use inkwell::module::{Linkage, Module};
 use inkwell::values::{CallSiteValue, FunctionValue};
 
 use crate::analysis::kernel::{self, KERNEL_LIST};
-use crate::diagnostic::{Diagnostic, Error, ErrorKind, Result};
+use crate::diagnostic::{Diagnostic, Error, Fault, Result};
 use crate::llvm::{FunctionExt, ModuleExt, Value};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
@@ -89,7 +89,7 @@ fn select<'ctx>(
                 false => format!("the kernels are: {}", names.join(", ")),
             };
             let error = Diagnostic::new(format!("there is no kernel named '{name}'"));
-            error.help(help).of_kind(ErrorKind::BadInput).into()
+            error.help(help).blaming(Fault::Input).into()
         })
     }))?;
     Ok(found.into_iter().collect())

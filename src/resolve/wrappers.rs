@@ -1,4 +1,4 @@
-//! `ocl-inline-twins`: inlines the function that clang wraps each kernel around, for back ends that
+//! `ocl-inline-wrappers`: inlines the function that clang wraps each kernel around, for back ends that
 //! do have calls.
 //!
 //! Clang makes each kernel a wrapper around a function `__clang_ocl_kern_imp_NAME`, which on some
@@ -24,7 +24,7 @@ use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
 pub static PASS: Pass = Pass {
-    name: "ocl-inline-twins",
+    name: "ocl-inline-wrappers",
     summary: "give each kernel its own body",
     run: Run::Plain(run),
 };

@@ -20,7 +20,7 @@ const OFFSET: [u32; 3] = [1001, 20, 3_000_000_000];
 fn options(target: Target, level: Level) -> Options {
     let mut options = Options::default();
     (options.target, options.level) = (Some(target), Some(level));
-    options.cuda_global_offset = target == Target::Cuda;
+    options.cuda.global_offset = target == Target::Cuda;
     options
 }
 
@@ -80,7 +80,7 @@ fn check_driver(options: &Options, with_driver: fn(&Path) -> Command) {
 fn ocl_run_passes_the_offset_to_vulkan() {
     let mut options = options(Target::Vulkan, Level::O2);
     check_driver(&options, with_lavapipe);
-    options.clvk = true;
+    options.vulkan.clvk = true;
     check_driver(&options, with_lavapipe);
 }
 

@@ -11,6 +11,7 @@ use std::ffi::CString;
 
 use ash::khr::{pipeline_executable_properties as executables, shader_non_semantic_info};
 use ash::vk::{self, DescriptorType};
+use ocl_opt::reflection::words::Binary;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
 
@@ -21,8 +22,10 @@ type Descriptors = BTreeMap<(u32, u32), DescriptorType>;
 fn main() -> Result<()> {
     let path = std::env::args().nth(1).ok_or("usage: pipelines FILE.spv [STATISTIC]")?;
     let wanted = std::env::args().nth(2);
-    let words = ash::util::read_spv(&mut std::fs::File::open(path)?)?;
-    let module = rspirv::dr::load_words(declarations(&words)).map_err(|cause| cause.to_string())?;
+    let code = std::fs::read(path)?;
+    let words = ash::util::read_spv(&mut std::io::Cursor::new(&code))?;
+    let declared = declarations(&code).ok_or("it is not a shader")?;
+    let module = rspirv::dr::load_words(declared).map_err(|cause| cause.to_string())?;
     // SAFETY: the system's loader is a sound library.
     let entry = unsafe { ash::Entry::load()? };
     let (device, properties) = open(&entry)?;
@@ -41,17 +44,12 @@ fn main() -> Result<()> {
 }
 
 /// The module up to its first function, without the reflection records, which rspirv refuses.
-fn declarations(words: &[u32]) -> Vec<u32> {
-    let (header, mut rest) = words.split_at(5);
-    let mut kept = header.to_vec();
-    while let Some(first) = rest.first().filter(|&first| first & 0xffff != Op::Function as u32) {
-        let instruction;
-        (instruction, rest) = rest.split_at(*first as usize >> 16);
-        if first & 0xffff != Op::ExtInst as u32 {
-            kept.extend(instruction);
-        }
-    }
-    kept
+fn declarations(code: &[u8]) -> Option<Vec<u32>> {
+    let mut binary = Binary::parse(code)?;
+    let first_function = binary.instructions.iter().position(|it| it.opcode() == Op::Function)?;
+    binary.instructions.truncate(first_function);
+    binary.instructions.retain(|it| it.opcode() != Op::ExtInst);
+    binary.to_words()
 }
 
 /// The device has every feature that it offers, but for bounds checks, which clvk does not use.

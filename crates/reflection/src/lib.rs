@@ -26,6 +26,10 @@ mod binding;
 mod image;
 mod kernel;
 mod stamp;
+/// Shared by the compiler and the runner. It may change in any release.
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod words;
 
 use std::fmt;
 
@@ -145,6 +149,9 @@ fn pretty(value: &impl Serialize) -> String {
 }
 
 impl Target {
+    /// Every target.
+    pub const ALL: &[Self] = &[Self::R600, Self::Nvcl, Self::Cuda, Self::Spirv, Self::Vulkan];
+
     /// The name that `--target` takes.
     pub fn name(self) -> &'static str {
         match self {

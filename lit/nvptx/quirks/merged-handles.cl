@@ -1,6 +1,6 @@
 // `nvptx-verify` would refuse the merged access, so the passes are named one by one.
 // DEFINE: %{lower} = ocl-opt -mtriple=nvptx64-nvidia-nvcl %s -S -o %t.ll \
-// DEFINE:   -passes=ocl-internalize,ocl-inline-twins,ocl-resolve-handles,nvcl-lower-images,nvptx-optimize
+// DEFINE:   -passes=ocl-internalize,ocl-inline-wrappers,ocl-resolve-handles,nvcl-lower-images,nvptx-optimize
 
 // RUN: %{lower} && %llc-ptx %t.ll -o - | FileCheck %s
 // CHECK-COUNT-2: tex.2d

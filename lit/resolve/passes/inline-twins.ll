@@ -1,4 +1,4 @@
-; RUN: %check-pass ocl-inline-twins %s | FileCheck %s
+; RUN: %check-pass ocl-inline-wrappers %s | FileCheck %s
 
 ; CHECK-NOT: optnone
 ; CHECK: define spir_kernel void @k(

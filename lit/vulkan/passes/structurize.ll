@@ -1,4 +1,4 @@
-; RUN: %check-pass vulkan-structurize %s | FileCheck %s
+; RUN: %check-pass vulkan-reduce-flow %s | FileCheck %s
 target triple = "spirv32-unknown-unknown"
 
 ; A cycle with two entries gets a header that picks one.

@@ -16,20 +16,19 @@
 mod block;
 mod calls;
 mod check;
+mod dynamic;
 mod metadata;
 
 use inkwell::module::Module;
-use inkwell::values::InstructionValue;
 
 use self::block::Block;
 use self::calls::Calls;
+use self::dynamic::DynamicReads;
 use crate::analysis::access::{self, Operation, SamplerRef};
 use crate::analysis::kernel::Kernel;
-use crate::device::MIN_PUSH_CONSTANT_BYTES;
 use crate::diagnostic::Result;
 use crate::legalize::rescale::{self, Settings};
-use crate::legalize::slots::{self, SLOT_SIZE, Slots, may_need_slot, may_use_slot};
-use crate::llvm::{InstructionExt, Metadata, TagExt};
+use crate::legalize::slots::{SLOT_SIZE, Slots, may_need_slot, may_use_slot};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 use crate::resolve::handles::resolve_handles;
@@ -37,10 +36,8 @@ use crate::resolve::handles::resolve_handles;
 const PARAMETERS: &[&str] = &[NO_SPLAT, "max-pushconstant-size=N"];
 const NO_SPLAT: &str = "no-splat";
 const LIMIT: &str = "max-pushconstant-size=";
-
-/// A temporary tag on the 3D reads whose sampler was not directly a literal. clspv has already
-/// normalized the direct literals, but not those that we find only by resolving handles.
-const WAS_DYNAMIC: &str = "ocl.dynamic_sampler";
+/// The bytes of push constants that every Vulkan device has.
+const DEFAULT_LIMIT: u64 = 128;
 
 pub static PASS: Pass = Pass {
     name: "set-image-metadata",
@@ -53,12 +50,9 @@ fn run(module: &Module, session: &mut Session, parameters: &[&str]) -> Result<()
     let block = Block::find(module)?;
     let calls = Calls { module, splat: !parameters.contains(&NO_SPLAT) };
     let limit = parameters.iter().rev().find_map(|w| w.strip_prefix(LIMIT)?.parse().ok());
-    let limit = limit.unwrap_or(MIN_PUSH_CONSTANT_BYTES.into());
+    let limit = limit.unwrap_or(DEFAULT_LIMIT);
 
-    let mark = Metadata::node(module.get_context(), []);
-    for read in reads_3d(module).filter(|read| !calls::is_literal(read.operand(1))) {
-        read.set_tag(WAS_DYNAMIC, Some(mark));
-    }
+    let dynamic = DynamicReads::find(module);
     resolve_handles(module, session, may_need_slot, check::callers_of_unknown_overloads(module));
     // Reads of other images matter only if they can share a sampler that has a mask.
     let has_mask = session.for_each_kernel(module, |kernel| {
@@ -74,22 +68,18 @@ fn run(module: &Module, session: &mut Session, parameters: &[&str]) -> Result<()
         check_limit(kernel, &slots, block.slots_offset(), limit)?;
         if !metadata::is_recorded(kernel, &operations, &slots)? {
             metadata::record(kernel, &slots);
-            operations.iter().try_for_each(|operation| lower(operation, &slots, &calls))?;
+            operations
+                .iter()
+                .try_for_each(|operation| lower(operation, &slots, &calls, &dynamic))?;
         }
         Ok(slots.all().len())
     });
-    reads_3d(module).for_each(|read| read.set_tag(WAS_DYNAMIC, None));
+    drop(dynamic);
     if session.has_failed() || counts.is_empty() {
         return Ok(());
     }
     block.reserve(counts.into_iter().max().unwrap_or(0));
     check::helpers(module)
-}
-
-fn reads_3d<'ctx>(module: &Module<'ctx>) -> impl Iterator<Item = InstructionValue<'ctx>> {
-    (module.get_functions())
-        .flat_map(|function| access::builtin_calls(function, slots::is_sampled_3d_read))
-        .filter_map(|(call, _)| (call.arguments().len() > 1).then_some(call))
 }
 
 fn check_limit(kernel: &Kernel, slots: &Slots, offset: u64, limit: u64) -> Result<()> {
@@ -108,7 +98,12 @@ fn check_limit(kernel: &Kernel, slots: &Slots, offset: u64, limit: u64) -> Resul
     Err(error.into())
 }
 
-fn lower<'ctx>(operation: &Operation<'ctx>, slots: &Slots, calls: &Calls<'_, 'ctx>) -> Result<()> {
+fn lower<'ctx>(
+    operation: &Operation<'ctx>,
+    slots: &Slots,
+    calls: &Calls<'_, 'ctx>,
+    dynamic: &DynamicReads,
+) -> Result<()> {
     let call = operation.call;
     let settings = match (slots.number_for(operation), operation.sampler) {
         (Some(slot), None) => {
@@ -117,7 +112,7 @@ fn lower<'ctx>(operation: &Operation<'ctx>, slots: &Slots, calls: &Calls<'_, 'ct
         }
         (Some(slot), Some(_)) => Settings::Slot(slot),
         (None, Some(SamplerRef::Literal(sampler)))
-            if !sampler.normalized && call.has_tag(WAS_DYNAMIC) =>
+            if !sampler.normalized && dynamic.contains(call) =>
         {
             calls.normalize_literal(call, sampler)?;
             Settings::Known(sampler.filter)

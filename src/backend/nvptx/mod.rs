@@ -8,7 +8,7 @@ pub mod quirks;
 use self::emit::ptx::generate;
 use self::emit::verify;
 use self::lower::{builtins, constants, images, istypep, lanes, optimize, orders, printf};
-use self::quirks::{ascii, atomic_order, debug_info, merged_handles};
+use self::quirks::{ascii, atomic_order, debug_info, idle_passes, merged_handles};
 use super::Backend;
 use crate::pass::Pass;
 use crate::pass::Step::{self, Llvm, Ours};
@@ -28,7 +28,13 @@ pub const NVCL: Backend = Backend {
         &atomic_order::PASS,
         &verify::PASS,
     ],
-    quirks: &[&ascii::QUIRK, &atomic_order::QUIRK, &debug_info::QUIRK, &merged_handles::QUIRK],
+    quirks: &[
+        &ascii::QUIRK,
+        &atomic_order::QUIRK,
+        &debug_info::QUIRK,
+        &idle_passes::QUIRK,
+        &merged_handles::QUIRK,
+    ],
     last_step_with_assembly: None,
     // No processor is named, because clang would then want a PTX version from the CUDA toolkit.
     clang_flags: |_, _| Vec::new(),

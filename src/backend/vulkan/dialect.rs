@@ -6,7 +6,7 @@
 //!   64-bit atomics and narrow accesses on a described device need arrays of other integers.
 //! - An image or a sampler is a variable too, which only a [`Primitive`] may use.
 //! - Variables carry their descriptor set and binding in `!spirv.Decorations`.
-//! - The module carries its reflection, as JSON in `!ocl.reflection`, and the [`Binary`] to make.
+//! - The module says which [`Binary`] to make of it.
 
 use std::fmt::Display;
 
@@ -14,16 +14,13 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::values::{FunctionValue, GlobalValue, InstructionOpcode, InstructionValue};
 use inkwell::{AtomicOrdering, AtomicRMWBinOp};
-use ocl_reflection::Reflection;
 use rspirv::spirv::{Decoration, Op};
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Diagnostic;
 use crate::ir::Cursor;
 use crate::llvm::{
     FunctionExt, InstructionExt, MemoryExt, Metadata, ModuleExt, Type, Value, VariableExt,
 };
-use crate::options::Options;
-use crate::pass::session::Session;
 
 /// LLVM's address spaces for SPIR-V's storage classes.
 pub mod space {
@@ -43,12 +40,14 @@ pub const OTHER_MEM_FENCES: u32 = 6;
 /// A record holds a buffer's bytes as one string, and an instruction has at most 65,535 words.
 pub const MAX_RECORDED_BYTES: usize = 131_064;
 
+/// The approximations that Vulkan has for floats.
+pub const NATIVE: [&str; 8] = ["exp", "exp2", "log", "log2", "sin", "cos", "tan", "sqrt"];
+
 pub const DECORATIONS: &str = "spirv.Decorations";
 /// Only IR that version 0.1 lowered has this list.
 pub const NUMBERED_VARIABLES: &str = "vulkan.variables";
 /// The buffer that holds the program-scope variables.
 pub const PROGRAM_VARIABLES: &str = "program.variables";
-pub const REFLECTION: &str = "ocl.reflection";
 const BINARY: &str = "vulkan.binary";
 
 /// An operation that LLVM has no instruction for: a call of `vulkan.NAME`, or `vulkan.NAME.TYPES`.
@@ -85,7 +84,7 @@ pub enum Primitive {
     LowestBit,
     /// `(float)`: the same number, but a driver must not look at how it was made.
     Pin,
-    /// `(kind)`: see [`hiding::zero`](super::lower::hiding::zero).
+    /// `(kind)`: see [`hidden_zero`].
     HiddenZero,
     /// `(a, b)`: the upper word of their product, without sign.
     UpperProduct,
@@ -182,6 +181,11 @@ impl Primitive {
         });
         cursor.call(function, arguments)
     }
+}
+
+/// An `i32` that is 0. No optimiser can tell that, or that those of `kind` 0 and 1 are equal.
+pub fn hidden_zero<'ctx>(module: &Module<'ctx>, cursor: &Cursor<'ctx>, kind: u32) -> Value<'ctx> {
+    Primitive::HiddenZero.call(module, cursor, cursor.int_type(32), &[cursor.word(kind)])
 }
 
 /// Whether a shader can have values of this type.
@@ -314,12 +318,11 @@ pub struct Binary {
 }
 
 impl Binary {
-    const DEFAULT: Self = Self { minor_version: 5, is_for_clvk: false };
+    pub const DEFAULT: Self = Self { minor_version: 5, is_for_clvk: false };
 
-    pub fn record(module: &Module, options: &Options) {
-        let minor_version = options.spirv_minor_version.unwrap_or(Self::DEFAULT.minor_version);
-        if (Self { minor_version, is_for_clvk: options.clvk }) != Self::DEFAULT {
-            let numbers = [minor_version.into(), options.clvk.into()];
+    pub fn record(self, module: &Module) {
+        if self != Self::DEFAULT {
+            let numbers = [self.minor_version.into(), self.is_for_clvk.into()];
             module.set_named_metadata(BINARY, &[Metadata::numbers(module.get_context(), numbers)]);
         }
     }
@@ -331,29 +334,4 @@ impl Binary {
             _ => Self::DEFAULT,
         }
     }
-}
-
-/// Whether the arguments have been lowered.
-pub fn has_reflection(module: &Module) -> bool {
-    module.has_named_metadata(REFLECTION)
-}
-
-pub fn reflection(module: &Module) -> Result<Reflection> {
-    let node = module.named_metadata(REFLECTION).into_iter().next();
-    let json = node.and_then(|node| node.operands().first()?.as_str()).ok_or_else(|| {
-        Diagnostic::new("the module's arguments have not been lowered for Vulkan")
-            .help("run vulkan-lower-arguments first, or use --target=vulkan")
-    })?;
-    Reflection::from_json(&json)
-        .map_err(|cause| Diagnostic::new(format!("!{REFLECTION}: {cause}")).into())
-}
-
-pub fn set_reflection(module: &Module, session: &mut Session, reflection: Reflection) {
-    let context = module.get_context();
-    let json = serde_json::to_string(&reflection).expect("all keys are strings");
-    module.set_named_metadata(
-        REFLECTION,
-        &[Metadata::node(context, [Metadata::string(context, &json)])],
-    );
-    session.reflection = Some(reflection);
 }

@@ -1,11 +1,8 @@
 //! The optional features that a kernel needs, and what the binary declares for each.
 
-use std::collections::BTreeSet;
-
 use rspirv::spirv::{Capability, ExecutionMode};
 
-use crate::device::Feature::{self, *};
-use crate::options::Options;
+use crate::options::Feature::{self, *};
 
 /// The float controls of one width.
 pub struct Controls {
@@ -23,55 +20,6 @@ pub const CONTROLS: [Controls; 3] = [
     Controls { bits: 32, special_values: SpecialValues32, round_to_even: RoundToEven32, preserve: DenormPreserve32, flush: DenormFlush32 },
     Controls { bits: 64, special_values: SpecialValues64, round_to_even: RoundToEven64, preserve: DenormPreserve64, flush: DenormFlush64 },
 ];
-
-pub const HALF: &Controls = &CONTROLS[0];
-pub const FLOAT: &Controls = &CONTROLS[1];
-pub const DOUBLE: &Controls = &CONTROLS[2];
-
-impl Controls {
-    pub fn of(bits: u32) -> Option<&'static Self> {
-        CONTROLS.iter().find(|controls| controls.bits == bits)
-    }
-
-    /// Whether kernels ask for infinities, NaNs and negative zeros. clvk refuses those that do.
-    pub fn keeps_special_values(&self, options: &Options) -> bool {
-        let device = options.vulkan_device.as_ref();
-        !options.clvk && device.is_none_or(|device| device.has(self.special_values))
-    }
-
-    pub fn keeps_subnormals(&self, options: &Options) -> bool {
-        options.vulkan_device.as_ref().is_some_and(|device| device.has(self.preserve))
-    }
-
-    /// Whether that is certain. A device that is asked for neither mode may do either.
-    pub fn flushes_subnormals(&self, options: &Options) -> bool {
-        let device = options.vulkan_device.as_ref();
-        device.is_some_and(|device| device.has(self.flush) && !device.has(self.preserve))
-    }
-}
-
-/// The float controls of a kernel that computes with floats of these widths.
-pub fn float_controls(widths: &BTreeSet<u32>, options: &Options) -> Vec<Feature> {
-    let mut chosen = Vec::new();
-    for controls in CONTROLS.iter().filter(|_| !widths.is_empty()) {
-        if widths.contains(&controls.bits) && controls.keeps_special_values(options) {
-            chosen.push(controls.special_values);
-        }
-        // Unused widths are set too, since many devices demand the same modes for all of them.
-        if let Some(device) = &options.vulkan_device {
-            let first = |modes: &[Feature]| modes.iter().copied().find(|&mode| device.has(mode));
-            chosen.extend(first(&[controls.round_to_even]));
-            chosen.extend(first(&[controls.preserve, controls.flush]));
-        }
-    }
-    chosen
-}
-
-/// What a kernel needs to load and store `bits` at a time in a buffer.
-pub fn narrow_storage(bits: u32, options: &Options) -> Vec<Feature> {
-    let (storage, integers) = if bits == 8 { (Storage8, Int8) } else { (Storage16, Int16) };
-    [storage].into_iter().chain(options.clvk.then_some(integers)).collect()
-}
 
 /// The execution mode that a float control turns on, and the width that it is for.
 pub fn execution_mode(feature: Feature) -> Option<(ExecutionMode, u32)> {

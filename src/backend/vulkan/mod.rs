@@ -3,6 +3,7 @@
 //!
 //! A shader has no arguments and no pointers, and its control flow must nest. The passes remove
 //! the first two differences, down to a small [`dialect`], and [`emit`] writes that as SPIR-V.
+//! The [`profile`] holds every choice that they make, and the [`interface`] owns the layout.
 //!
 //! A shader also cannot ask an image for its format, or sample every image at unnormalized
 //! coordinates. [`slots`](crate::legalize::slots) and [`rescale`](crate::legalize::rescale) make up
@@ -11,17 +12,21 @@
 pub mod dialect;
 pub mod emit;
 pub mod features;
+pub mod flow;
+pub mod interface;
 pub mod isa;
 pub mod lower;
+pub mod profile;
 pub mod quirks;
+pub mod shape;
 
 use inkwell::module::Module;
 use inkwell::targets::FileType;
 
 use self::emit::verify;
 use self::lower::{
-    arguments, builtins, calls, copies, foreign_pointers, halves, hiding, inlining, integers,
-    loop_exits, loops, memory, operations, placeholders, printf, scalarize, structure, tables,
+    arguments, builtins, calls, copies, foreign_pointers, halves, helpers, hiding, inlining,
+    integers, loop_exits, loops, memory, operations, printf, scalarize, structure, tables,
     variables,
 };
 use self::quirks::{
@@ -53,11 +58,11 @@ pub const BACKEND: Backend = Backend {
         &memory::PASS,
         &operations::PASS,
         &halves::PASS,
+        &helpers::PASS,
         &hiding::PASS,
         &integers::PASS,
         &structure::PASS,
         &verify::PASS,
-        &placeholders::PASS,
     ],
     quirks: &[
         &double_rounding::QUIRK,
@@ -124,6 +129,7 @@ fn pipeline(level: Level) -> Vec<Step> {
         Llvm("function(instsimplify,adce)"),
         Ours(&operations::PASS),
         Ours(&halves::PASS),
+        Ours(&helpers::PASS),
         Ours(&hiding::PASS),
         Ours(&integers::PASS),
         Ours(&structure::PASS),

@@ -5,7 +5,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use ocl_opt::{Diagnostic, Error, driver};
+use ocl_opt::{CompileError as Error, Diagnostic, driver};
 use tempfile::{NamedTempFile, TempPath};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,14 +83,15 @@ impl fmt::Display for Destination {
 }
 
 /// The name and the bytes of a file, or of standard input. Reading stops just past the limit.
-pub fn read(path: Option<&Path>) -> Result<(String, Vec<u8>), Error> {
+pub fn read(path: &Path) -> Result<(String, Vec<u8>), Error> {
     fn start_of(input: impl Read) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         input.take(driver::MAX_INPUT_BYTES + 1).read_to_end(&mut bytes).map(|_| bytes)
     }
-    let (name, bytes) = match path.filter(|&path| path != "-") {
-        Some(path) => (path.display().to_string(), fs::File::open(path).and_then(start_of)),
-        None => ("<stdin>".to_owned(), start_of(io::stdin())),
+    let (name, bytes) = if path == "-" {
+        ("<stdin>".to_owned(), start_of(io::stdin()))
+    } else {
+        (path.display().to_string(), fs::File::open(path).and_then(start_of))
     };
     match bytes {
         Ok(bytes) => Ok((name, bytes)),
@@ -131,9 +132,9 @@ impl Outputs {
             let own = destination.identity();
             if let Some((_, other)) = taken.iter().find(|(other, _)| own.is_some() && *other == own)
             {
-                let mut error = Diagnostic::new(format!("{destination} would overwrite {other}"));
-                error.is_usage = true;
-                return Err(error.into());
+                return Err(
+                    Diagnostic::usage(format!("{destination} would overwrite {other}")).into()
+                );
             }
             taken.push((own, destination.to_string()));
         }

@@ -1,47 +1,71 @@
-//! What `ocl-opt` and `ocl-clspv` have in common.
+//! What `ocl-opt` and `ocl-clspv` have in common: the files around a run of the driver.
 
 mod depfile;
 pub mod files;
 pub mod report;
 
-use std::ffi::OsString;
+use std::ffi::OsStr;
+use std::path::Path;
 
+use ocl_opt::driver::{self, Input, Request};
 use ocl_opt::inkwell::context::Context;
-use ocl_opt::inkwell::module::Module;
-use ocl_opt::{Error, Options, Source};
+use ocl_opt::reflection::Reflection;
+use ocl_opt::{CompileError as Error, Source};
 
 use self::files::Outputs;
 
-/// Compiles OpenCL C, prints the warnings, and protects all that clang reads from being
-/// overwritten. Returns a depfile too, whose target `rule` names as a flag for clang.
-pub fn compile<'ctx>(
-    context: &'ctx Context,
-    mut source: Source,
-    options: &Options,
-    rule: Option<OsString>,
-    outputs: &mut Outputs,
-) -> Result<(Module<'ctx>, Vec<u8>), Error> {
-    source.in_process = true;
-    // Clang writes to a scratch file, so that a later failure leaves the real depfile alone.
-    let path = files::scratch()?;
-    let rule = rule.unwrap_or("-MTout".into());
-    source.flags.extend(["-MD".into(), "-MF".into(), path.as_os_str().into(), rule]);
-    let (module, warnings) = ocl_opt::compile_source(context, &source, options)?;
-    anstream::eprint!("{warnings}");
-    outputs.protect(&source.path);
-    let (_, rule) = files::read(Some(&path))?;
-    depfile::prerequisites(&rule).iter().for_each(|header| outputs.protect(header));
-    Ok((module, rule))
+pub struct Products {
+    pub code: Vec<u8>,
+    #[allow(dead_code, reason = "only ocl-opt writes it")]
+    pub reflection: Option<Reflection>,
+    /// A rule for make from each source.
+    #[allow(dead_code, reason = "only ocl-opt writes it")]
+    pub depfile: Vec<u8>,
 }
 
-/// Compiles a source once more, silently and with one more flag for clang.
-pub fn compile_again<'ctx>(
-    context: &'ctx Context,
-    mut source: Source,
-    options: &Options,
-    flag: &str,
-) -> Result<Module<'ctx>, Error> {
-    source.in_process = true;
-    source.flags.extend(["-w".into(), flag.into()]);
-    Ok(ocl_opt::compile_source(context, &source, options)?.0)
+/// The file at `path`, which is IR unless there is a `source` for it. Clang may read a source more
+/// than once, so a pipe is read here.
+pub fn input(path: &Path, source: Option<Source>) -> Result<Input, Error> {
+    // A file that cannot be read is left for clang to report.
+    let is_stream = path == "-" || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+    match source {
+        Some(source) if !is_stream => Ok(Input::Source(source)),
+        Some(source) => {
+            let (name, text) = files::read(path)?;
+            Ok(Input::Source(driver::in_memory(source, name, text)?))
+        }
+        None => files::read(path).map(|(name, bytes)| Input::Ir { name, bytes }),
+    }
+}
+
+/// Runs a request, prints its warnings, and protects all that clang reads from being overwritten.
+/// `rule` is the flag for clang that names the depfile's target.
+pub fn run(
+    mut request: Request,
+    context: Context,
+    rule: Option<&OsStr>,
+    outputs: &mut Outputs,
+) -> Result<Products, Error> {
+    let mut lists = Vec::new();
+    for input in &mut request.inputs {
+        let Input::Source(source) = input else { continue };
+        // Clang writes to a scratch file, so that a later failure leaves the real depfile alone.
+        let list = files::scratch()?;
+        let flags =
+            ["-MD".as_ref(), "-MF".as_ref(), list.as_os_str(), rule.unwrap_or("-MTout".as_ref())];
+        source.flags.extend(flags.map(OsStr::to_owned));
+        lists.push(list);
+    }
+    let driver::Output { module, code, reflection } = request.run(&context, report::warn)?;
+    // The process is about to end, which frees these faster than dropping them would.
+    std::mem::forget(module);
+    std::mem::forget(context);
+
+    let mut depfile = Vec::new();
+    for list in lists {
+        let (_, rule) = files::read(&list)?;
+        depfile::prerequisites(&rule).iter().for_each(|header| outputs.protect(header));
+        depfile.extend(rule);
+    }
+    Ok(Products { code, reflection, depfile })
 }

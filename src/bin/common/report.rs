@@ -6,7 +6,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use ocl_opt::{Diagnostic, Error, Position, driver};
+use ocl_opt::driver::{self, Warning};
+use ocl_opt::{CompileError as Error, Diagnostic, Position};
 
 /// Prints the diagnostics, if there are any.
 pub fn exit_status(outcome: Result<(), Error>) -> ExitCode {
@@ -15,13 +16,14 @@ pub fn exit_status(outcome: Result<(), Error>) -> ExitCode {
         // There is nowhere left to report a failure to.
         let _ = writeln!(anstream::stderr(), "{}\n", render(Level::ERROR, diagnostic));
     }
-    let is_usage = error.diagnostics.iter().any(|diagnostic| diagnostic.is_usage);
-    ExitCode::from(if is_usage { 2 } else { 1 })
+    ExitCode::from(if error.is_usage() { 2 } else { 1 })
 }
 
-#[allow(dead_code, reason = "ocl-clspv has only clang's warnings")]
-pub fn warn(diagnostic: &Diagnostic) {
-    let _ = writeln!(anstream::stderr(), "{}", render(Level::WARNING, diagnostic));
+pub fn warn(warning: Warning) {
+    let _ = match warning {
+        Warning::Clang(text) => write!(anstream::stderr(), "{text}"),
+        Warning::Ours(it) => writeln!(anstream::stderr(), "{}", render(Level::WARNING, &it)),
+    };
 }
 
 /// Makes a panic, a fatal error in LLVM or a signal end in a message and exit status 1.

@@ -6,9 +6,9 @@
 use std::ffi::{OsStr, OsString};
 
 use ocl_opt::Feature::{self, *};
-use ocl_opt::{Diagnostic, Error, Level, driver};
+use ocl_opt::{CompileError as Error, Diagnostic, Level, VulkanOptions, driver};
 
-use crate::request::{Output, Request};
+use crate::settings::{Output, Settings};
 
 const USAGE: &str = "\
 Compiles OpenCL C for Vulkan, with clspv's command line.
@@ -94,26 +94,26 @@ const REFUSED: [(&str, &str); 7] = [
 const NATIVE_MATHS: &str =
     "cos exp exp2 exp10 fabs fma fmax fmin log log2 log10 mad powr rsqrt sin sqrt tan";
 
-pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Request, Error> {
-    let (mut request, mut rest) = (Request::default(), words.into_iter());
+pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Settings, Error> {
+    let (mut settings, mut rest) = (Settings::default(), words.into_iter());
     while let Some(word) = rest.next() {
         match word.as_encoded_bytes() {
-            b"-" => request.inputs.push(word.into()),
-            [b'-', b'D' | b'U' | b'I', _, ..] | [b'-', b'W', ..] => request.clang_flags.push(word),
+            b"-" => settings.inputs.push(word.into()),
+            [b'-', b'D' | b'U' | b'I', _, ..] | [b'-', b'W', ..] => settings.clang_flags.push(word),
             [b'-', ..] => {
                 let text = word.to_string_lossy();
                 let flag = text.trim_start_matches('-');
                 let (name, value) =
                     flag.split_once('=').map_or((flag, None), |(a, b)| (a, Some(b)));
-                Flag { name, value, rest: &mut rest }.apply(&mut request)?;
+                Flag { name, value, rest: &mut rest }.apply(&mut settings)?;
             }
-            _ => request.inputs.push(word.into()),
+            _ => settings.inputs.push(word.into()),
         }
     }
-    if request.inputs.is_empty() {
-        request.inputs.push("-".into());
+    if settings.inputs.is_empty() {
+        settings.inputs.push("-".into());
     }
-    Ok(request)
+    Ok(settings)
 }
 
 struct Flag<'a> {
@@ -123,45 +123,50 @@ struct Flag<'a> {
 }
 
 impl Flag<'_> {
-    fn apply(&mut self, request: &mut Request) -> Result<(), Error> {
+    fn apply(&mut self, settings: &mut Settings) -> Result<(), Error> {
         let name = self.name;
         match name {
-            "help" | "h" => request.information = Some(USAGE.to_owned()),
+            "help" | "h" => settings.information = Some(USAGE.to_owned()),
             "version" => {
                 let (ours, llvm) = (env!("CARGO_PKG_VERSION"), driver::llvm_version());
-                request.information = Some(format!("ocl-clspv {ours} (LLVM {llvm})\n"));
+                settings.information = Some(format!("ocl-clspv {ours} (LLVM {llvm})\n"));
             }
-            "o" => request.path = Some(self.word()?.into()),
-            "x" => request.inputs_are_ir = self.one_of(&[("cl", false), ("ir", true)])?,
+            "o" => settings.path = Some(self.word()?.into()),
+            "x" => settings.inputs_are_ir = self.one_of(&[("cl", false), ("ir", true)])?,
             "output-format" => {
                 use Output::*;
-                request.output =
+                settings.output =
                     self.one_of(&[("spv", Spirv), ("c", C), ("bc", Bitcode), ("ll", Ir)])?;
             }
             "D" | "U" | "I" => {
-                request.clang_flags.extend([format!("-{name}").into(), self.word()?])
+                settings.clang_flags.extend([format!("-{name}").into(), self.word()?])
             }
-            "cl-std" => request.clang_flags.push(format!("-cl-std={}", self.text()?).into()),
-            "O0" => request.level = Level::O0,
-            "O1" | "O2" | "O3" | "Os" | "Oz" => request.level = Level::O2,
+            "cl-std" => settings.clang_flags.push(format!("-cl-std={}", self.text()?).into()),
+            "O0" => settings.options.level = Some(Level::O0),
+            "O1" | "O2" | "O3" | "Os" | "Oz" => settings.options.level = None,
             "cl-opt-disable" => {
-                request.level = if self.is_on()? { Level::O0 } else { request.level }
+                if self.is_on()? {
+                    settings.options.level = Some(Level::O0);
+                }
             }
             "arch" => {
                 let widths =
                     [("spir", false), ("spir64", true), ("spirv32", false), ("spirv64", true)];
-                request.is_64_bit = self.one_of(&widths)?;
+                settings.options.triple =
+                    self.one_of(&widths)?.then(|| "spirv64-unknown-unknown".into());
             }
             "spv-version" => {
                 let versions = [("1.0", 0), ("1.3", 3), ("1.4", 4), ("1.5", 5), ("1.6", 6)];
-                request.spirv_minor_version = self.one_of(&versions)?;
+                settings.options.spirv_minor_version = Some(self.one_of(&versions)?);
             }
-            "module-constants-in-storage-buffer" => request.has_table_buffer = self.is_on()?,
-            "cl-arm-integer-dot-product" => request.has_dot_products = self.is_on()?,
-            "images" => request.has_images = self.is_on()?,
-            "enable-feature-macros" => request.language_features.extend(self.list()?),
+            "module-constants-in-storage-buffer" => {
+                settings.options.vulkan.table_buffer = self.is_on()?
+            }
+            "cl-arm-integer-dot-product" => settings.has_dot_products = self.is_on()?,
+            "images" => settings.has_images = self.is_on()?,
+            "enable-feature-macros" => settings.language_features.extend(self.list()?),
             _ if CLANG_SWITCHES.contains(&name) => {
-                request.clang_flags.extend(self.is_on()?.then(|| format!("-{name}").into()));
+                settings.clang_flags.extend(self.is_on()?.then(|| format!("-{name}").into()));
             }
             _ if IDLE_SWITCHES.contains(&name) => _ = self.is_on()?,
             _ if IDLE_NUMBERS.contains(&name) => _ = self.number()?,
@@ -170,17 +175,19 @@ impl Flag<'_> {
                     return Err(self.error(format!("is not supported: {reason}")));
                 }
                 Some(_) => {}
-                None => self.describe_device(request)?,
+                None => self.describe_device(&mut settings.options.vulkan)?,
             },
         }
         Ok(())
     }
 
-    fn describe_device(&mut self, request: &mut Request) -> Result<(), Error> {
-        let device = &mut request.device;
-        let mut set = |feature, is_present| match is_present {
-            true => _ = device.features.insert(feature),
-            false => _ = device.features.remove(&feature),
+    fn describe_device(&mut self, vulkan: &mut VulkanOptions) -> Result<(), Error> {
+        let device = &mut vulkan.device;
+        let features = device.features.get_or_insert_default();
+        let natives = device.native_builtins.get_or_insert_default();
+        let mut set = |feature, is_present: bool| {
+            features.retain(|&other| other != feature);
+            features.extend(is_present.then_some(feature));
         };
         match self.name {
             "int8" => set(Int8, self.is_on()?),
@@ -196,45 +203,35 @@ impl Flag<'_> {
                 }
             }
             "rounding-mode-rte" => {
-                device.features.extend(self.widths([
-                    RoundToEven16,
-                    RoundToEven32,
-                    RoundToEven64,
-                ])?);
+                features.extend(self.widths([RoundToEven16, RoundToEven32, RoundToEven64])?);
             }
             "denorm-preserve" => {
-                device.features.extend(self.widths([
+                features.extend(self.widths([
                     DenormPreserve16,
                     DenormPreserve32,
                     DenormPreserve64,
                 ])?);
             }
             "denorm-flush-to-zero" => {
-                device.features.extend(self.widths([
-                    DenormFlush16,
-                    DenormFlush32,
-                    DenormFlush64,
-                ])?);
+                features.extend(self.widths([DenormFlush16, DenormFlush32, DenormFlush64])?);
             }
-            "max-pushconstant-size" => device.max_push_constant_bytes = self.number()?,
-            "printf-buffer-size" => device.printf_buffer_bytes = self.number()?,
-            "use-native-builtins" => device.native_builtins.extend(self.list()?),
+            "max-pushconstant-size" => device.push_constant_bytes = Some(self.number()?),
+            "printf-buffer-size" => vulkan.printf_buffer_bytes = Some(self.number()?),
+            "use-native-builtins" => natives.extend(self.list()?),
             "cl-native-math" => {
                 if self.is_on()? {
-                    device.native_builtins.extend(NATIVE_MATHS.split(' ').map(str::to_owned));
+                    natives.extend(NATIVE_MATHS.split(' ').map(str::to_owned));
                 }
             }
             "hack-mul-extended" => device.has_faulty_extended_products = self.is_on()?,
-            "hack-image1d-buffer-bgra" => device.swaps_bgra_texel_buffers = self.is_on()?,
+            "hack-image1d-buffer-bgra" => vulkan.swaps_bgra_texel_buffers = self.is_on()?,
             _ => return Err(self.error("is not an option of OpenCL or of clspv".to_owned())),
         }
         Ok(())
     }
 
     fn error(&self, fault: String) -> Error {
-        let mut error = Diagnostic::new(format!("-{} {fault}", self.name));
-        error.is_usage = true;
-        error.into()
+        Diagnostic::usage(format!("-{} {fault}", self.name)).into()
     }
 
     fn word(&mut self) -> Result<OsString, Error> {

@@ -3,17 +3,16 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod flags;
-mod request;
+mod settings;
 
-use std::path::Path;
 use std::process::ExitCode;
 
-use common::files::{self, Destination, Outputs};
+use common::files::{Destination, Outputs};
 use common::report;
+use ocl_opt::CompileError as Error;
+use ocl_opt::driver::{self, Request};
 use ocl_opt::inkwell::context::Context;
-use ocl_opt::inkwell::module::Module;
-use ocl_opt::{Error, Format, Options, Source, driver};
-use request::{Output, Request};
+use settings::Output;
 
 fn main() -> ExitCode {
     report::handle_crashes();
@@ -22,74 +21,27 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<(), Error> {
-    let mut request = flags::parse(std::env::args_os().skip(1))?;
+    let mut settings = flags::parse(std::env::args_os().skip(1))?;
     let mut outputs = Outputs::default();
-    if let Some(text) = request.information.take() {
+    if let Some(text) = settings.information.take() {
         outputs.add(Destination::Stdout, text);
         return outputs.write();
     }
     driver::set_flags(&["-disable-auto-upgrade-debug-info".to_owned()]);
-    request.inputs.iter().for_each(|input| outputs.protect(input));
-    // Clang may read the source more than once, which a pipe does not allow.
-    let piped = files::scratch()?;
-    if let Some(input) = request.inputs.iter_mut().find(|input| *input == Path::new("-")) {
-        let mut copy = Outputs::default();
-        copy.add(Destination::of(&piped), files::read(None)?.1);
-        copy.write()?;
-        *input = piped.to_path_buf();
-    }
-    let code = compile(&request, &mut outputs)?;
-    outputs.add(Destination::of(&request.destination()), code);
-    outputs.write()
-}
+    settings.inputs.iter().for_each(|input| outputs.protect(input));
 
-fn compile(request: &Request, outputs: &mut Outputs) -> Result<Vec<u8>, Error> {
-    let (context, options) = (Context::create(), request.options());
-    if !request.inputs_are_ir && matches!(request.output, Output::Spirv | Output::C) {
+    let (context, format) = (Context::create(), settings.output.format());
+    if !settings.inputs_are_ir && format.is_code() {
         driver::discard_value_names(&context);
     }
-    let (first, rest) = request.inputs.split_first().expect("there is a default");
-    let module = read(&context, first, request, outputs)?;
-    for input in rest {
-        ocl_opt::link(&module, read(&context, input, request, outputs)?)?;
-    }
-    let code = match request.output {
-        Output::Bitcode => ocl_opt::emit(&module, Format::Bitcode, &options)?,
-        Output::Ir => ocl_opt::emit(&module, Format::Ir, &options)?,
-        Output::Spirv | Output::C => {
-            ocl_opt::lower(&module, &options).map_err(|error| {
-                let source = request.source(first).filter(|_| rest.is_empty());
-                source.and_then(|it| errors_with_positions(it, &options)).unwrap_or(error)
-            })?;
-            let binary = ocl_opt::emit(&module, Format::Object, &options)?;
-            if request.output == Output::C { initializer(&binary) } else { binary }
-        }
-    };
-    // The process is about to end, which frees the module faster than dropping it would.
-    std::mem::forget(module);
-    std::mem::forget(context);
-    Ok(code)
-}
-
-/// Line tables cost time, so only a source that has been refused is compiled with them.
-fn errors_with_positions(source: Source, options: &Options) -> Option<Error> {
-    let context = Context::create();
-    let module = common::compile_again(&context, source, options, "-gline-tables-only").ok()?;
-    ocl_opt::lower(&module, options).err()
-}
-
-fn read<'ctx>(
-    context: &'ctx Context,
-    input: &Path,
-    request: &Request,
-    outputs: &mut Outputs,
-) -> Result<Module<'ctx>, Error> {
-    match request.source(input) {
-        Some(source) => Ok(common::compile(context, source, &request.options(), None, outputs)?.0),
-        None => {
-            files::read(Some(input)).and_then(|(name, ir)| ocl_opt::parse_ir(context, &ir, &name))
-        }
-    }
+    let inputs = settings.inputs.iter().map(|path| common::input(path, settings.source(path)));
+    let inputs = inputs.collect::<Result<_, _>>()?;
+    let mut request = Request::new(inputs, settings.options.clone(), Some(format));
+    request.only_links = !format.is_code();
+    let code = common::run(request, context, None, &mut outputs)?.code;
+    let code = if settings.output == Output::C { initializer(&code) } else { code };
+    outputs.add(Destination::of(&settings.destination()), code);
+    outputs.write()
 }
 
 /// The words of a binary, as C would initialise an array with them.

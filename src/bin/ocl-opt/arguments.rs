@@ -6,54 +6,22 @@ use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
-use ocl_opt::{Format, Level, Options, Source, Target, driver};
+use ocl_opt::{Format, Options, Source, Target, driver};
 
 use crate::common::files::Destination;
-use crate::device::DeviceFlags;
 use crate::information::Topic;
 use crate::language::Language;
 use crate::spelling::normalize;
-
-const TARGETS: &[(&str, Target)] = &[
-    ("r600", Target::R600),
-    ("nvcl", Target::Nvcl),
-    ("cuda", Target::Cuda),
-    ("spirv", Target::Spirv),
-    ("vulkan", Target::Vulkan),
-];
-const FORMATS: &[(&str, Format)] = &[
-    ("llvm-bc", Format::Bitcode),
-    ("llvm-ir", Format::Ir),
-    ("asm", Format::Assembly),
-    ("obj", Format::Object),
-];
-const LEVELS: &[(&str, Level)] =
-    &[("0", Level::O0), ("1", Level::O1), ("2", Level::O2), ("3", Level::O3)];
-const SPIRV_VERSIONS: &[(&str, u8)] =
-    &[("1.0", 0), ("1.1", 1), ("1.2", 2), ("1.3", 3), ("1.4", 4), ("1.5", 5), ("1.6", 6)];
-
-/// The flags that only some targets take.
-const TARGET_FLAGS: &[(&str, &[Target])] = &[
-    ("r600-texture-base", &[Target::R600]),
-    ("cuda-global-offset", &[Target::Cuda]),
-    ("spirv-version", &[Target::Spirv, Target::Vulkan]),
-    ("device-features", &[Target::Vulkan]),
-    ("device-push-constants", &[Target::Vulkan]),
-    ("device-native-builtins", &[Target::Vulkan]),
-    ("vulkan-table-buffer", &[Target::Vulkan]),
-    ("clvk", &[Target::Vulkan]),
-];
 
 const CLANG: &str = "OpenCL C input (also -W..., -w and -cl-..., which go to clang)";
 const DEBUGGING: &str = "Debugging";
 const INFORMATION: &str = "Information";
 
-/// Lowers OpenCL images and samplers for LLVM's GPU back ends.
+/// Compiles OpenCL C for Vulkan, NVIDIA, SPIR-V and R600, and runs passes on LLVM IR as opt does.
 #[derive(Parser)]
 #[command(name = "ocl-opt", args_override_self = true)]
 #[command(version = format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), driver::llvm_version()))]
@@ -61,63 +29,29 @@ const INFORMATION: &str = "Information";
     after_help = "Long flags take one dash or two.\nExit status: 0 done, 1 input refused, 2 wrong usage."
 )]
 pub struct Arguments {
-    /// OpenCL C (.cl, .clcpp), text IR or bitcode; several are linked, and `-` is standard input
+    /// OpenCL C (.cl, .ocl, .clcpp), text IR or bitcode; several are linked, and `-` is standard input
     #[arg(value_name = "INPUT", default_value = "-")]
     pub inputs: Vec<PathBuf>,
     /// The language of every input but *.ll and *.bc [default: by its name, or else ir]
     #[arg(short = 'x', value_name = "LANGUAGE")]
     language: Option<Language>,
-    /// The output file [default: standard output]
+    /// The output file; with --target, .spv, .ptx, .s, .o and .ll choose its kind [default: standard output]
     #[arg(short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write text IR, not bitcode
     #[arg(short = 'S')]
     text: bool,
     /// The kind of output; `asm` and `obj` run the back end
-    #[arg(long, value_name = "KIND", value_parser = one_of(FORMATS))]
+    #[arg(long, value_name = "KIND")]
     emit: Option<Format>,
-    /// Run the whole pipeline for this target: lower, link built-ins, optimise
-    #[arg(long, value_parser = one_of(TARGETS))]
-    target: Option<Target>,
-    /// Passes in opt's syntax, ours and LLVM's; they run before the target's
-    #[arg(long, short, value_name = "LIST")]
-    passes: Option<String>,
     /// Write JSON that tells a host how to launch each kernel
     #[arg(long, value_name = "FILE")]
     pub reflect: Option<PathBuf>,
     /// Write the names of the files that were read, so that ocl-run can keep its outputs off them
     #[arg(long, value_name = "FILE", hide = true)]
     pub list_inputs: Option<PathBuf>,
-    /// Keep only this kernel; repeatable
-    #[arg(long = "kernel", value_name = "NAME")]
-    kernels: Vec<String>,
-    /// Override the module's triple
-    #[arg(long, value_name = "TRIPLE")]
-    mtriple: Option<String>,
-    /// The processor [default: the module's, or else juniper or sm_75]
-    #[arg(long, value_name = "CPU")]
-    mcpu: Option<String>,
-    /// The optimisation level [default with --target: 2]
-    #[arg(short = 'O', value_name = "LEVEL", value_parser = one_of(LEVELS))]
-    level: Option<Level>,
-    /// The most threads to work on; the output is the same with any [default: the cores]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-    /// The folder that holds libclc's bitcode [default: /usr/lib/clc]
-    #[arg(long, value_name = "DIR", env = "OCL_OPT_LIBCLC")]
-    libclc: Option<PathBuf>,
-    /// R600: the resource slot of the first read-only image [default: 2]
-    #[arg(long, value_name = "SLOT")]
-    r600_texture_base: Option<u32>,
-    /// CUDA: give each kernel parameters for the launch's global offset
-    #[arg(long)]
-    cuda_global_offset: bool,
-    /// The version of SPIR-V to write [default: the triple's or else 1.2; for vulkan 1.5]
-    #[arg(long, value_name = "VERSION", value_parser = one_of(SPIRV_VERSIONS))]
-    spirv_version: Option<u8>,
-
     #[command(flatten)]
-    device: DeviceFlags,
+    options: Options,
 
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = CLANG)]
@@ -137,7 +71,7 @@ pub struct Arguments {
     headers: Vec<OsString>,
     /// Emit debug information
     #[arg(short = 'g', help_heading = CLANG)]
-    pub debug_info: bool,
+    debug_info: bool,
     /// Write a depfile for make or Ninja
     #[arg(long = "MD", help_heading = CLANG)]
     depend: bool,
@@ -157,12 +91,6 @@ pub struct Arguments {
     /// Write no output
     #[arg(long, help_heading = DEBUGGING)]
     disable_output: bool,
-    /// Verify the module after each pass
-    #[arg(long, help_heading = DEBUGGING)]
-    verify_each: bool,
-    /// Leave out a work-around, to see whether its fault is still there; repeatable
-    #[arg(long = "disable-quirk", value_name = "NAME", value_delimiter = ',', help_heading = DEBUGGING)]
-    disabled_quirks: Vec<String>,
     /// Print the IR before these passes
     #[arg(long, value_name = "LIST", help_heading = DEBUGGING)]
     print_before: Vec<String>,
@@ -193,11 +121,6 @@ pub struct Arguments {
     print_man_page: bool,
 }
 
-fn one_of<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(table.iter().map(|&(name, _)| name))
-        .map(|name| table.iter().find(|(known, _)| *known == name).expect("clap checked it").1)
-}
-
 impl Arguments {
     /// Exits with status 2 if the usage is wrong.
     pub fn from_command_line() -> Self {
@@ -209,13 +132,21 @@ impl Arguments {
             let places = matches.indices_of(id).into_iter().flatten();
             arguments.macros.extend(places.zip(values.map(|value| [flag.into(), value.clone()])));
         }
-        for (flag, targets) in TARGET_FLAGS {
-            if let Some(target) = arguments.target.filter(|target| !targets.contains(target))
-                && matches.value_source(&flag.replace('-', "_")) == Some(ValueSource::CommandLine)
-            {
-                let fault = format!("--{flag} does not go with the target {target}");
-                Self::command().error(ErrorKind::ArgumentConflict, fault).exit();
-            }
+        let is_given = |flag: &&Arg| {
+            flag.get_help_heading() == Some(CLANG)
+                && matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
+        };
+        if arguments.inputs.iter().all(|input| arguments.source(input).is_none())
+            && arguments.topic().is_none()
+            && let Some(flag) = Self::command().get_arguments().find(is_given)
+        {
+            let name = match (arguments.clang_flags.first(), flag.get_long()) {
+                (Some(word), _) => word.to_string_lossy().into_owned(),
+                (_, Some(long)) => format!("-{long}"),
+                _ => format!("-{}", String::from_iter(flag.get_short())),
+            };
+            let fault = format!("{name} needs OpenCL C input; name it *.cl, or give -x cl");
+            Self::command().error(ErrorKind::ArgumentConflict, fault).exit();
         }
         if let Some(fault) = arguments.conflict() {
             Self::command().error(ErrorKind::ArgumentConflict, fault).exit();
@@ -228,12 +159,13 @@ impl Arguments {
         let reflect = self.reflect.as_deref().map(Destination::of);
         let is_input = |place: &Destination| self.inputs.iter().any(|input| place.is_file(input));
         let sources = || self.inputs.iter().filter(|input| self.source(input).is_some());
-        let lowers = self.target.is_some() || self.passes.is_some();
+        let lowers = self.options.target.is_some() || self.options.passes.is_some();
+        let named = self.ending().filter(|_| self.emit.is_none()).zip(self.options.target);
+        let named = named.as_ref().map(|(ending, target)| (&**ending, *target));
         Some(match output {
             _ if self.inputs.iter().filter(|input| *input == "-").count() > 1 => {
                 "standard input can be read only once"
             }
-            _ if self.depend && sources().next().is_none() => "-MD needs OpenCL C input",
             _ if self.depend && sources().any(|input| input == "-") => {
                 "-MD cannot name standard input"
             }
@@ -246,6 +178,19 @@ impl Arguments {
             }
             Some((place, _)) if Some(&place) == reflect.as_ref() => {
                 "the output and --reflect go to the same place"
+            }
+            Some(_)
+                if matches!(named, Some(("spv", Target::R600 | Target::Cuda | Target::Nvcl))) =>
+            {
+                "only spirv and vulkan write a .spv file; rename the output, or give --emit"
+            }
+            Some(_)
+                if matches!(
+                    named,
+                    Some(("ptx", Target::R600 | Target::Spirv | Target::Vulkan))
+                ) =>
+            {
+                "only cuda and nvcl write a .ptx file; rename the output, or give --emit"
             }
             Some((_, Format::Bitcode | Format::Object)) if self.text => {
                 "-S does not go with binary output"
@@ -269,23 +214,9 @@ impl Arguments {
     }
 
     pub fn options(&self) -> Options {
-        let is_unoptimised = self.clang_flags.iter().any(|flag| flag == "-cl-opt-disable");
-        let mut options = Options::default();
-        options.target = self.target;
-        options.passes = self.passes.clone();
-        options.kernels = self.kernels.clone();
-        options.triple = self.mtriple.clone();
-        options.cpu = self.mcpu.clone();
-        options.level = self.level.or(is_unoptimised.then_some(Level::O0));
-        options.disabled_quirks = self.disabled_quirks.clone();
-        options.verify_each = self.verify_each;
-        options.libclc = self.libclc.clone().unwrap_or(options.libclc);
-        options.r600_texture_base = self.r600_texture_base.unwrap_or(options.r600_texture_base);
-        options.cuda_global_offset = self.cuda_global_offset;
-        options.spirv_minor_version = self.spirv_version;
-        self.device.apply(&mut options);
+        let mut options = self.options.clone();
         // The traces of several threads would be mixed up.
-        options.jobs = self.traces_passes().then_some(NonZeroUsize::MIN).or(self.jobs);
+        options.jobs = self.traces_passes().then_some(NonZeroUsize::MIN).or(options.jobs);
         options
     }
 
@@ -294,9 +225,6 @@ impl Arguments {
         let language = Language::of(input, self.language);
         let mut source = (language != Language::Ir).then(|| Source::new(input))?;
         source.clang = self.clang.clone().unwrap_or(source.clang);
-        // Reflection may be made from stored IR later, so IR gets the members of structs too.
-        let is_code = matches!(self.output(), Some((_, Format::Assembly | Format::Object)));
-        source.lists_members = self.reflect.is_some() || !is_code;
         source.flags.extend(self.macros.values().flatten().cloned());
         for (flag, values) in [("-I", &self.folders), ("-include", &self.headers)] {
             source.flags.extend(values.iter().flat_map(|value| [flag.into(), value.clone()]));
@@ -304,41 +232,39 @@ impl Arguments {
         source.flags.extend(self.debug_info.then(|| "-g".into()));
         source.flags.extend(self.clang_flags.iter().cloned());
         // A version of OpenCL C is meant for the other inputs.
-        let standard =
-            source.flags.iter().rev().find_map(|it| it.to_str()?.strip_prefix("-cl-std="));
-        if language == Language::Clcpp && !standard.is_some_and(|name| name.contains("++")) {
+        if language == Language::Clcpp && !source.standard().is_some_and(|it| it.contains("++")) {
             source.flags.push("-cl-std=CLC++".into());
         }
         Some(source)
     }
 
-    /// Whether `-w` was given.
-    pub fn is_quiet(&self) -> bool {
-        self.clang_flags.iter().any(|flag| flag == "-w")
-    }
-
     /// Flags that are allowed, but will not do what the user seems to expect.
     pub fn warning(&self) -> Option<String> {
         let (_, format) = self.output()?;
-        if matches!(format, Format::Assembly | Format::Object) {
+        if format.is_code() {
             let reason = "LLVM's back end writes no source lines";
-            return (self.debug_info && self.target == Some(Target::Spirv))
+            return (self.debug_info && self.options.target == Some(Target::Spirv))
                 .then(|| format!("-g has no effect on the code for spirv: {reason}"));
         }
-        let path = self.output.as_ref().filter(|_| self.emit.is_none())?;
-        let (code, kind) = match path.extension()?.to_ascii_lowercase().to_str()? {
-            "spv" => ("SPIR-V", "obj"),
-            "ptx" => ("PTX", "asm"),
-            _ => return None,
-        };
-        let ir = if self.text { "IR" } else { "bitcode" };
-        Some(format!("{} gets LLVM {ir}, and not {code}; add --emit={kind}", path.display()))
+        let ending =
+            self.ending().filter(|it| self.emit.is_none() && (it == "spv" || it == "ptx"))?;
+        Some(format!("without --target or --emit, the .{ending} file gets LLVM IR"))
+    }
+
+    fn ending(&self) -> Option<String> {
+        Some(self.output.as_ref()?.extension()?.to_str()?.to_ascii_lowercase())
     }
 
     pub fn output(&self) -> Option<(Destination, Format)> {
         let destination = self.output.as_deref().map_or(Destination::Stdout, Destination::of);
-        let format = self.emit.unwrap_or(if self.text { Format::Ir } else { Format::Bitcode });
-        (!self.disable_output).then_some((destination, format))
+        let usual = match self.options.target.and_then(|_| self.ending()).as_deref() {
+            Some("spv" | "o") => Format::Object,
+            Some("ptx" | "s") => Format::Assembly,
+            Some("ll") => Format::Ir,
+            _ if self.text => Format::Ir,
+            _ => Format::Bitcode,
+        };
+        (!self.disable_output).then_some((destination, self.emit.unwrap_or(usual)))
     }
 
     /// The depfile's path, and the flag that names its target.

@@ -15,13 +15,14 @@ pub enum Language {
 }
 
 impl Language {
-    /// `chosen` is that of `-x`. It spares `*.ll` and `*.bc`, so that a pipe can be linked with them.
+    /// `chosen` is the language that `-x` names. Files called `*.ll` and `*.bc` are IR in any case, so
+    /// that they can be linked with OpenCL C from a pipe.
     pub fn of(path: &Path, chosen: Option<Self>) -> Self {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match (extension.to_str(), chosen) {
             (Some("ll" | "bc"), _) => Self::Ir,
             (_, Some(chosen)) => chosen,
-            (Some("cl"), _) => Self::Cl,
+            (Some("cl" | "ocl"), _) => Self::Cl,
             (Some("clcpp"), _) => Self::Clcpp,
             _ => Self::Ir,
         }

@@ -7,6 +7,7 @@ mod fract;
 mod gamma;
 mod half_stores;
 mod half_turns;
+pub mod lazy_reader;
 mod ldexp;
 pub mod log_gamma;
 mod mad_sat;
@@ -36,7 +37,12 @@ static REPLACEMENTS: &[Replacement] = &[
 
 pub fn all() -> impl Iterator<Item = &'static Quirk> {
     let replacements = REPLACEMENTS.iter().map(|&(quirk, _)| quirk);
-    replacements.chain([&log_gamma::QUIRK, &saturated_nan::QUIRK, &scalar_exponent::QUIRK])
+    replacements.chain([
+        &lazy_reader::QUIRK,
+        &log_gamma::QUIRK,
+        &saturated_nan::QUIRK,
+        &scalar_exponent::QUIRK,
+    ])
 }
 
 /// Whether our library must leave this function to libclc, because its quirk is disabled.

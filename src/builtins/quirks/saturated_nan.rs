@@ -37,7 +37,7 @@ pub fn run(module: &Module, options: &Options) {
     }
 }
 
-/// Whether this is the select that an earlier run has made.
+/// Whether it has its select already. Vulkan links libclc twice if the first round brings intrinsics.
 fn is_guarded(number: Value) -> bool {
     let select = number.as_instruction().filter(|it| it.get_opcode() == Select);
     select.is_some_and(|select| {

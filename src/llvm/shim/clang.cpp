@@ -2,6 +2,7 @@
 // ../clang.rs loads.
 
 #include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -10,6 +11,7 @@
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace clang;
@@ -22,7 +24,96 @@ struct OclFile {
   size_t Length;
 };
 
+// Mirrored by RawDiagnostic in ../clang.rs.
+struct OclDiagnostic {
+  unsigned Kind, Line, Column;
+  bool IsError;
+  const char *File, *Message, *Arguments[2];
+};
+
+// Mirrored by Sinks in ../clang.rs.
+struct OclSinks {
+  void *Data;
+  void (*Diagnostic)(void *, const OclDiagnostic *);
+  void (*Overload)(void *, const char *);
+  void (*Log)(void *, const char *);
+};
+
 namespace {
+
+// Clang's ids differ from build to build, so these are Kind's in ../clang.rs.
+unsigned kindOf(unsigned ID) {
+  switch (ID) {
+  case diag::err_undeclared_var_use:
+  case diag::err_undeclared_var_use_suggest:
+    return 1;
+  case diag::err_ovl_ambiguous_call:
+  case diag::err_ovl_no_viable_function_in_call:
+    return 2;
+  case diag::err_static_assert_failed:
+  case diag::err_static_assert_requirement_failed:
+    return 3;
+  case diag::ext_typecheck_convert_incompatible_pointer:
+    return 4;
+  case diag::note_previous_declaration:
+  case diag::note_previous_definition:
+  case diag::note_attribute_overloadable_prev_overload:
+    return 5;
+  default:
+    return 0;
+  }
+}
+
+// Prints each diagnostic as the program would, and also passes it on as data.
+class Forwarder : public TextDiagnosticPrinter {
+  const OclSinks &Sinks;
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    TextDiagnosticPrinter::HandleDiagnostic(Level, Info);
+    if (Info.getLocation().isInvalid())
+      return;
+    const SourceManager &Sources = Info.getSourceManager();
+    PresumedLoc At =
+        Sources.getPresumedLoc(Sources.getFileLoc(Info.getLocation()));
+    if (At.isInvalid())
+      return;
+    SmallString<128> Message, Arguments[2];
+    Info.FormatDiagnostic(Message);
+    for (unsigned Index = 0; Index < std::min(Info.getNumArgs(), 2U); ++Index) {
+      std::string Format = "%" + std::to_string(Index);
+      if (kindOf(Info.getID()))
+        Info.FormatDiagnostic(Format.data(), Format.data() + Format.size(),
+                              Arguments[Index]);
+    }
+    OclDiagnostic Flat{
+        kindOf(Info.getID()), At.getLine(),
+        At.getColumn(),       Level >= DiagnosticsEngine::Error,
+        At.getFilename(),     Message.c_str(),
+        {Arguments[0].c_str(), Arguments[1].c_str()}};
+    Sinks.Diagnostic(Sinks.Data, &Flat);
+  }
+
+public:
+  Forwarder(raw_ostream &Log, DiagnosticOptions &Options, const OclSinks &Sinks)
+      : TextDiagnosticPrinter(Log, Options), Sinks(Sinks) {}
+};
+
+// Names the overloadable functions outside classes.
+void listOverloads(const DeclContext &Scope, const OclSinks &Sinks) {
+  for (const Decl *Declared : Scope.decls()) {
+    if (isa<NamespaceDecl, LinkageSpecDecl>(Declared))
+      listOverloads(*cast<DeclContext>(Declared), Sinks);
+    const auto *Named = dyn_cast<NamedDecl>(Declared);
+    const FunctionDecl *Function =
+        Named ? Named->getUnderlyingDecl()->getAsFunction() : nullptr;
+    if (!Function || Function->isImplicit() || !Function->getIdentifier())
+      continue;
+    if (Function->hasAttr<OverloadableAttr>() ||
+        Function->getLangOpts().CPlusPlus)
+      Sinks.Overload(Sinks.Data, Function->getName().str().c_str());
+  }
+}
 
 // `#pragma clang __debug` can crash, hang, or print past the log.
 class QuietAction : public ASTFrontendAction {
@@ -35,23 +126,17 @@ class QuietAction : public ASTFrontendAction {
     Clang.getPreprocessor().AddPragmaHandler("clang", Empty);
     return ASTFrontendAction::BeginSourceFileAction(Clang);
   }
-};
 
-// Lists the overloadable functions outside classes, one name in each line.
-void listOverloads(const DeclContext &Scope, std::string &Names) {
-  for (const Decl *Declared : Scope.decls()) {
-    if (isa<NamespaceDecl, LinkageSpecDecl>(Declared))
-      listOverloads(*cast<DeclContext>(Declared), Names);
-    const auto *Named = dyn_cast<NamedDecl>(Declared);
-    const FunctionDecl *Function =
-        Named ? Named->getUnderlyingDecl()->getAsFunction() : nullptr;
-    if (!Function || Function->isImplicit() || !Function->getIdentifier())
-      continue;
-    if (Function->hasAttr<OverloadableAttr>() ||
-        Function->getLangOpts().CPlusPlus)
-      Names += Function->getName().str() + "\n";
+protected:
+  void EndSourceFileAction() override {
+    CompilerInstance &Clang = getCompilerInstance();
+    if (Clang.hasASTContext())
+      listOverloads(*Clang.getASTContext().getTranslationUnitDecl(), *Sinks);
   }
-}
+
+public:
+  const OclSinks *Sinks = nullptr;
+};
 
 // Gives an empty body to each kernel whose own was skipped, so that it is
 // still emitted.
@@ -101,14 +186,11 @@ class MakeModule : public QuietAction {
   void EndSourceFileAction() override {
     if (Generator)
       Result = Generator->ReleaseModule();
-    CompilerInstance &Clang = getCompilerInstance();
-    if (Clang.hasASTContext())
-      listOverloads(*Clang.getASTContext().getTranslationUnitDecl(), Overloads);
+    QuietAction::EndSourceFileAction();
   }
 
 public:
   std::unique_ptr<llvm::Module> Result;
-  std::string Overloads;
   bool KeepsNames = false;
   MakeModule(LLVMContext &Context, bool SkipsBodies)
       : Context(Context), SkipsBodies(SkipsBodies) {}
@@ -157,9 +239,14 @@ parse(ArrayRef<const char *> Arguments,
 }
 
 bool run(ArrayRef<const char *> Arguments, ArrayRef<OclFile> Files,
-         FrontendAction &Action, raw_ostream &Log) {
+         QuietAction &Action, const OclSinks &Sinks, raw_ostream &Log) {
+  Action.Sinks = &Sinks;
   auto FileSystem = overlay(Files);
-  auto Invocation = parse(Arguments, FileSystem, Log);
+  BumpPtrAllocator Strings;
+  SmallVector<const char *> Expanded(Arguments);
+  consumeError(cl::ExpansionContext(Strings, cl::TokenizeGNUCommandLine)
+                   .expandResponseFiles(Expanded));
+  auto Invocation = parse(Expanded, FileSystem, Log);
   if (!Invocation)
     return false;
   // The driver expects a process that is about to end.
@@ -168,8 +255,7 @@ bool run(ArrayRef<const char *> Arguments, ArrayRef<OclFile> Files,
   CompilerInstance Clang(Invocation);
   Clang.setVerboseOutputStream(Log);
   Clang.createVirtualFileSystem(FileSystem);
-  Clang.createDiagnostics(
-      new TextDiagnosticPrinter(Log, Clang.getDiagnosticOpts()));
+  Clang.createDiagnostics(new Forwarder(Log, Clang.getDiagnosticOpts(), Sinks));
   return Clang.ExecuteAction(Action);
 }
 
@@ -191,24 +277,21 @@ void discardNames(llvm::Module &M) {
 extern "C" LLVMModuleRef OclRunClang(LLVMContextRef Context, bool SkipsBodies,
                                      const char *const *Arguments,
                                      size_t ArgumentCount, const OclFile *Files,
-                                     size_t FileCount, char **Messages,
-                                     char **Overloads) {
-  std::string Text, Names;
+                                     size_t FileCount, const OclSinks *Sinks) {
+  std::string Text;
   raw_string_ostream Log(Text);
   std::unique_ptr<llvm::Module> Result;
   if (Context) {
     MakeModule Action(*unwrap(Context), SkipsBodies);
-    if (run({Arguments, ArgumentCount}, {Files, FileCount}, Action, Log))
+    if (run({Arguments, ArgumentCount}, {Files, FileCount}, Action, *Sinks, Log))
       Result = std::move(Action.Result);
     if (Result && !Action.KeepsNames &&
         !Result->getContext().shouldDiscardValueNames())
       discardNames(*Result);
-    Names = std::move(Action.Overloads);
   } else {
     CheckSource Action;
-    run({Arguments, ArgumentCount}, {Files, FileCount}, Action, Log);
+    run({Arguments, ArgumentCount}, {Files, FileCount}, Action, *Sinks, Log);
   }
-  *Messages = strdup(Text.c_str());
-  *Overloads = strdup(Names.c_str());
+  Sinks->Log(Sinks->Data, Text.c_str());
   return wrap(Result.release());
 }

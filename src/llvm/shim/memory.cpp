@@ -6,7 +6,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/KnownBits.h"
@@ -71,32 +70,16 @@ void OclReplaceInitializer(LLVMValueRef Ref, LLVMValueRef Contents) {
   Variable->replaceInitializer(unwrap<Constant>(Contents));
 }
 
-void OclFoldConstantOperands(LLVMValueRef Ref) {
-  auto *F = unwrap<Function>(Ref);
-  for (Instruction &I : instructions(F))
-    for (Use &Operand : I.operands())
-      if (auto *C = dyn_cast<Constant>(Operand))
-        Operand = ConstantFoldConstant(C, F->getDataLayout());
+LLVMValueRef OclFoldConstant(LLVMValueRef Ref, LLVMValueRef Place) {
+  const DataLayout &Layout = unwrap<Instruction>(Place)->getDataLayout();
+  return wrap(ConstantFoldConstant(unwrap<Constant>(Ref), Layout));
 }
 
-// LLVM 22's convertUsersOfConstantsToInstructions numbers a whole block anew
-// for each use of an expression that it has seen before.
-void OclExpandConstantExpressions(LLVMValueRef Ref) {
-  for (Instruction &I : instructions(unwrap<Function>(Ref)))
-    for (Use &Operand : I.operands()) {
-      auto *Expression = dyn_cast<ConstantExpr>(Operand);
-      if (!Expression)
-        continue;
-      Instruction *New = Expression->getAsInstruction();
-      New->setDebugLoc(I.getDebugLoc());
-      if (auto *Phi = dyn_cast<PHINode>(&I)) {
-        BasicBlock *From = Phi->getIncomingBlock(Operand);
-        New->insertBefore(From->getTerminator()->getIterator());
-        Phi->setIncomingValueForBlock(From, New);
-      } else {
-        New->insertBefore(I.getIterator());
-        Operand.set(New);
-      }
-    }
+LLVMValueRef OclExpressionAsInstruction(LLVMValueRef Ref, LLVMValueRef Before,
+                                        LLVMValueRef User) {
+  Instruction *New = unwrap<ConstantExpr>(Ref)->getAsInstruction();
+  New->setDebugLoc(unwrap<Instruction>(User)->getDebugLoc());
+  New->insertBefore(unwrap<Instruction>(Before)->getIterator());
+  return wrap(New);
 }
 }

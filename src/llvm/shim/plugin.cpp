@@ -82,9 +82,10 @@ void OclExtendBuilder(PassBuilder *Builder, const OclPluginHooks *Hooks,
         });
 }
 
-// The flag and its strings live as long as the process.
+// The flag and its strings live as long as the process. Value may be null.
 Flag *OclAddFlag(const char *Name, const char *Value, const char *Help) {
-  return new Flag(StringRef(Name), cl::value_desc(Value), cl::desc(Help));
+  return new Flag(StringRef(Name), cl::value_desc(Value), cl::desc(Help),
+                  Value ? cl::ValueRequired : cl::ValueDisallowed);
 }
 
 // Null past the last value.

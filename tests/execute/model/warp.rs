@@ -35,16 +35,18 @@ impl Instruction {
 /// The lanes that go on, with their results. All others are at a barrier, or have ended.
 pub fn answers(waiting: &[(usize, &Instruction)]) -> Result<Vec<(usize, u64)>, String> {
     let answer = |&(lane, own): &(usize, &Instruction)| {
-        let peers = waiting.iter().filter(|(_, it)| (it.kind, it.members) == (own.kind, own.members));
+        let peers =
+            waiting.iter().filter(|(_, it)| (it.kind, it.members) == (own.kind, own.members));
         let present: u64 = peers.clone().map(|(lane, _)| 1 << lane).sum();
         let result = match own.kind {
             _ if present != own.members => return None,
             Kind::Barrier => 0,
             Kind::Ballot => peers.map(|(lane, it)| (it.value & 1) << lane).sum(),
             // What comes from a lane outside the mask is unpredictable.
-            Kind::Shuffle => {
-                peers.clone().find(|(lane, _)| *lane == own.source).map_or(0xbad, |(_, it)| it.value)
-            }
+            Kind::Shuffle => peers
+                .clone()
+                .find(|(lane, _)| *lane == own.source)
+                .map_or(0xbad, |(_, it)| it.value),
         };
         Some((lane, result))
     };

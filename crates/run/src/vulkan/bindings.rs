@@ -132,12 +132,15 @@ fn descriptor(
             ));
         }
         (Content::Tables { hex }, None) => {
-            return Some((DescriptorType::STORAGE_BUFFER, Resource::Values(from_hex(hex)?)));
+            return Some((
+                DescriptorType::STORAGE_BUFFER,
+                Resource::Values(hex::decode(hex).ok()?),
+            ));
         }
         (&Content::Variables { bytes, ref hex }, None)
             if (1..=MOST_VARIABLE_BYTES).contains(&bytes) =>
         {
-            let mut content = from_hex(hex)?;
+            let mut content = hex::decode(hex).ok()?;
             content.resize(bytes as usize, 0);
             return Some((DescriptorType::STORAGE_BUFFER, Resource::Variables(content)));
         }
@@ -176,12 +179,6 @@ fn descriptor(
         }
         _ => (ty, Resource::Argument(index)),
     })
-}
-
-fn from_hex(hex: &str) -> Option<Vec<u8>> {
-    let digit = |letter: u8| char::from(letter).to_digit(16);
-    let bytes = hex.as_bytes().chunks(2);
-    bytes.map(|pair| Some((digit(pair[0])? << 4 | digit(*pair.get(1)?)?) as u8)).collect()
 }
 
 /// The bytes of a content that is no object.

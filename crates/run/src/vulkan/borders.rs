@@ -5,12 +5,13 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use ocl_reflection::words::Binary;
 use spirv::{Decoration, Op};
 
-use super::module::Module;
+use super::module;
 
 /// The set and the binding number of each such sampler of the kernel whose function is `entry`.
-pub(super) fn integer_samplers(module: &Module, entry: u32) -> BTreeSet<(u32, u32)> {
+pub(super) fn integer_samplers(module: &Binary, entry: u32) -> BTreeSet<(u32, u32)> {
     // Each of these types is built on the one before it, which is its first operand.
     let mut integer_types = HashSet::new();
     for op in [Op::TypeInt, Op::TypeImage, Op::TypeSampledImage] {
@@ -24,7 +25,7 @@ pub(super) fn integer_samplers(module: &Module, entry: u32) -> BTreeSet<(u32, u3
     }
     // A handle never leaves its kernel's function.
     let (mut variables, mut only_integers) = (HashMap::new(), HashMap::new());
-    for instruction in module.body(entry) {
+    for instruction in module::body(module, entry) {
         match instruction.parts() {
             (Op::Load, &[_, loaded, variable, ..]) => _ = variables.insert(loaded, variable),
             (Op::SampledImage, [ty, _, _, sampler]) => {

@@ -11,7 +11,8 @@ use super::context::Context;
 use super::describe::WHOLE_IMAGE;
 use super::objects::Objects;
 use super::pipeline::Pipeline;
-use super::resources::{Resources, Storage, Transfer};
+use super::resources::{Resources, Transfer};
+use super::storage::Storage;
 use crate::Error;
 
 /// The most runs that are timed in one submission.

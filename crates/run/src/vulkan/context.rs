@@ -2,9 +2,8 @@
 
 use ash::vk;
 
-use super::Device;
 use super::features::Features;
-use super::instance::Physical;
+use super::instance::{Device, Physical};
 use crate::Error;
 
 pub(super) struct Context<'a> {

@@ -6,9 +6,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use ash::vk::{self, ShaderFloatControlsIndependence as Independence};
+use ocl_reflection::words::{Binary, Instruction};
 use spirv::{Capability, ExecutionMode, Op};
 
-use super::module::{Instruction, Module};
+use super::module;
 
 const WIDTHS: [u32; 3] = [16, 32, 64];
 /// Float controls need no extension from this version of SPIR-V on.
@@ -27,7 +28,7 @@ struct Control {
     independence: Independence,
 }
 
-pub(super) fn add(module: &mut Module, device: &vk::PhysicalDeviceFloatControlsProperties) {
+pub(super) fn add(module: &mut Binary, device: &vk::PhysicalDeviceFloatControlsProperties) {
     if module.header[1] < VERSION_1_4 {
         return;
     }
@@ -60,11 +61,11 @@ pub(super) fn add(module: &mut Module, device: &vk::PhysicalDeviceFloatControlsP
 }
 
 impl Control {
-    fn add_to(&self, module: &mut Module) {
+    fn add_to(&self, module: &mut Binary) {
         let used = module.all(Op::TypeFloat).filter_map(|operands| operands.get(1).copied());
         let used = BTreeSet::from_iter(used);
         let mut new = Vec::new();
-        for (function, _) in module.entry_points() {
+        for (function, _) in module::entry_points(module) {
             let widths = self.widths_to_set(&used, &self.chosen(module, function));
             new.extend(widths.into_iter().map(|width| {
                 Instruction::new(Op::ExecutionMode, [function, self.mode as u32, width])
@@ -78,7 +79,7 @@ impl Control {
     }
 
     /// What an entry point has chosen itself, by width.
-    fn chosen(&self, module: &Module, entry: u32) -> HashMap<u32, ExecutionMode> {
+    fn chosen(&self, module: &Binary, entry: u32) -> HashMap<u32, ExecutionMode> {
         let choices = module.all(Op::ExecutionMode).filter_map(|operands| {
             let &[function, mode, width] = operands else { return None };
             let mode = ExecutionMode::from_u32(mode)?;
@@ -148,7 +149,7 @@ mod tests {
         instructions.extend(own.iter().map(mode));
         instructions
             .extend(widths.iter().map(|&width| Instruction::new(Op::TypeFloat, [2, width])));
-        let mut module = Module { header: [0, VERSION_1_4, 0, 0, 0], instructions };
+        let mut module = Binary { header: [0, VERSION_1_4, 0, 0, 0], instructions };
         add(&mut module, &device);
         let modes = module.all(Op::ExecutionMode);
         let modes =

@@ -3,11 +3,11 @@
 use ash::vk;
 use vk::{DescriptorType as Type, FormatFeatureFlags as Feature};
 
-use super::Device;
 use super::describe::{self, Texels};
+use super::instance::Device;
 use super::limits::at_most;
 use super::objects::Objects;
-use super::resources::{Storage, View};
+use super::storage::{Storage, View};
 use crate::{Error, Image, ImageType};
 
 /// How a kernel uses an image.

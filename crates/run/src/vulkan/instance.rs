@@ -14,6 +14,16 @@ const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 type Messages = Mutex<Vec<String>>;
 
+/// An open device.
+pub struct Device {
+    pub(super) physical: Physical,
+    pub(super) instance: Instance,
+}
+
+pub(super) fn failed(call: &str) -> impl FnOnce(vk::Result) -> Error {
+    move |result| Error::Driver(format!("Vulkan's {call} failed: {result:?}"))
+}
+
 pub(super) struct Instance {
     pub vk: ash::Instance,
     messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,

@@ -7,7 +7,7 @@
 /// Calls the driver, and names the call in the error.
 macro_rules! call {
     ($object:expr, $function:ident($($argument:expr),* $(,)?)) => {
-        $object.$function($($argument),*).map_err(crate::vulkan::failed(stringify!($function)))
+        $object.$function($($argument),*).map_err(crate::vulkan::instance::failed(stringify!($function)))
     };
 }
 
@@ -28,6 +28,7 @@ mod old_lavapipe;
 mod pipeline;
 mod printf;
 mod resources;
+mod storage;
 mod sub_groups;
 mod variables;
 
@@ -52,14 +53,10 @@ use resources::Resources;
 use sub_groups::SubGroups;
 use variables::Variables;
 
+pub use instance::Device;
+
 /// The newest SPIR-V of Vulkan 1.2, which is the version that the instance asks for.
 const NEWEST_SPIRV: (u8, u8) = (1, 5);
-
-/// An open device.
-pub struct Device {
-    physical: Physical,
-    instance: Instance,
-}
 
 /// SPIR-V that is loaded on a device.
 pub struct Program<'a> {
@@ -71,10 +68,6 @@ pub struct Program<'a> {
 pub(crate) struct Memory<'a> {
     owner: Objects<'a>,
     buffer: vk::Buffer,
-}
-
-fn failed(call: &str) -> impl FnOnce(vk::Result) -> Error {
-    move |result| Error::Driver(format!("Vulkan's {call} failed: {result:?}"))
 }
 
 /// The name of every device that has Vulkan 1.2, with real GPUs first.
@@ -89,6 +82,10 @@ pub(crate) fn offers() -> Result<Vec<Offer>, Error> {
         let flags = vec![
             format!("--device-features={features}"),
             format!("--device-push-constants={}", physical.limits.max_push_constants_size),
+            // None of its instructions is trusted to be as accurate as OpenCL requires.
+            "--device-native-builtins=".into(),
+            "--device-access-bytes=16".into(),
+            "--device-slow-switches".into(),
             // Drivers compile a large table slowly if it is part of the code.
             "--vulkan-table-buffer".into(),
         ];

@@ -6,7 +6,7 @@
 use ash::vk;
 use spirv::Op;
 
-use super::module::Module;
+use super::module;
 use crate::Error;
 
 const FIRST_SOUND_MESA: u32 = 26;
@@ -18,7 +18,7 @@ pub(super) fn is_it(device: &vk::PhysicalDeviceProperties) -> bool {
 }
 
 pub(super) fn has_loop(code: &[u8]) -> bool {
-    Module::read(code, true).is_some_and(|module| module.all(Op::LoopMerge).next().is_some())
+    module::read(code, true).is_some_and(|module| module.all(Op::LoopMerge).next().is_some())
 }
 
 pub(super) fn check_rows([width, height, depth]: [u32; 3], sub_group: u32) -> Result<(), Error> {

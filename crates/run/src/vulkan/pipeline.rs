@@ -5,18 +5,20 @@ use std::ffi::CString;
 use std::rc::Rc;
 
 use ash::vk;
+use ocl_reflection::words::Binary;
 
 use super::bindings::Bindings;
 use super::context::Context;
-use super::module::Module;
+use super::instance::failed;
+use super::module;
 use super::objects::Objects;
-use super::{borders, failed, float_modes, sub_groups};
+use super::{borders, float_modes, sub_groups};
 use crate::Error;
 
 pub(super) struct Pipelines<'a> {
     objects: Objects<'a>,
     module: vk::ShaderModule,
-    code: Module,
+    code: Binary,
     made: HashMap<Key, Pipeline>,
 }
 
@@ -40,11 +42,11 @@ pub(super) struct Pipeline {
 
 impl<'a> Pipelines<'a> {
     pub fn new(context: Rc<Context<'a>>, code: &[u8]) -> Result<Self, Error> {
-        let Some(mut code) = Module::read(code, context.device.physical.has_non_semantic) else {
+        let Some(mut code) = module::read(code, context.device.physical.has_non_semantic) else {
             return Err(Error::Invalid("the code is not SPIR-V for Vulkan".into()));
         };
         float_modes::add(&mut code, &context.device.features().floats);
-        let words = code.words();
+        let words = code.to_words().expect("no instruction has grown");
         let mut objects = Objects::new(&context);
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: `info` has the words' length. That they are valid is the compiler's promise.
@@ -64,7 +66,7 @@ impl<'a> Pipelines<'a> {
     ) -> Result<&Pipeline, Error> {
         // Drivers may crash on a name that the module lacks.
         let Some((function, name)) =
-            self.code.entry_points().find(|entry| entry.1.as_bytes() == kernel.as_bytes())
+            module::entry_points(&self.code).find(|entry| entry.1.as_bytes() == kernel.as_bytes())
         else {
             return Err(Error::Invalid(format!("the code has no kernel `{kernel}`")));
         };

@@ -13,6 +13,7 @@ use super::images::{self, Use};
 use super::memory::Staging;
 use super::objects::Objects;
 use super::pipeline::Pipeline;
+use super::storage::{Storage, View};
 use super::variables::Variables;
 use crate::{Data, Error, Image, Launch, Plan, Route};
 
@@ -24,21 +25,6 @@ pub(super) struct Resources<'a> {
     pub staging: Staging,
     pub transfers: Vec<Transfer>,
     pub sets: Vec<vk::DescriptorSet>,
-}
-
-/// Where data is while the kernel runs.
-pub(super) enum Storage {
-    Buffer { buffer: vk::Buffer, size: usize },
-    Image { image: vk::Image, extent: vk::Extent3D, layers: u32, layout: vk::ImageLayout },
-}
-
-/// What is written into a descriptor.
-#[derive(Clone, Copy)]
-pub(super) enum View {
-    Buffer([vk::DescriptorBufferInfo; 1]),
-    Texels([vk::BufferView; 1]),
-    /// An image or a sampler.
-    Image([vk::DescriptorImageInfo; 1]),
 }
 
 /// Data on its way to the device, and perhaps back.

@@ -13,10 +13,9 @@ use inkwell::values::InstructionValue;
 use crate::ir::Cursor;
 use crate::llvm::{InstructionExt, Value};
 use crate::opencl::Texel;
+use crate::opencl::format::{CL_R, CL_RG};
 
 const ALPHA: u32 = 3;
-const CL_R: u64 = 0x10B0;
-const CL_RG: u64 = 0x10B2;
 
 /// Whether the alpha that `read` returns can affect the kernel. The answer is true when in doubt.
 pub fn is_used(read: InstructionValue) -> bool {

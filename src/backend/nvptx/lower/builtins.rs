@@ -35,7 +35,7 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
     libraries.link(module, session, || replace_intrinsics(module))?;
     // libclc itself uses maths intrinsics, and calls our replacements for libdevice.
     replace_intrinsics(module);
-    link::own_library(module, own)?;
+    link::own_library(module, session.options, own)?;
     link::set_cpu(module, &session.cpu);
     Ok(())
 }

@@ -15,7 +15,7 @@ use ocl_reflection::Reflection;
 
 use super::accesses::{self, Handles};
 use super::launch::{self, Queries};
-use super::layout::{GLOBAL_OFFSET_TYPE, Layout, Mode, Slot, limit_alignments};
+use super::layout::{Layout, Mode, Slot, limit_alignments};
 use crate::analysis::argument_info::Annotation;
 use crate::analysis::kernel::{Kernel, Kind};
 use crate::analysis::{access, uses};
@@ -53,7 +53,7 @@ fn run_cuda(module: &Module, session: &mut Session) -> Result<()> {
 }
 
 fn run(module: &Module, session: &mut Session, isa: &Isa, mode: Mode) -> Result<()> {
-    let has_offset = mode == Mode::Unified && session.options.cuda_global_offset;
+    let has_offset = mode == Mode::Unified && session.options.cuda.global_offset;
     if has_offset || mode == Mode::Independent {
         launch::unlink_grid_functions(module);
     }
@@ -72,37 +72,19 @@ fn run(module: &Module, session: &mut Session, isa: &Isa, mode: Mode) -> Result<
     };
     let mut reflection = Reflection::new(isa.target, isa.triple);
     reflection.cpu = Some(session.cpu.clone());
-    let mut lowered_before = Vec::new();
-    let described = session.for_each_kernel(module, |kernel| {
-        if is_lowered(kernel, has_offset) {
-            lowered_before.push(Value::of(kernel.function));
-            return Ok(None);
-        }
-        lowering.lower(kernel).map(Some)
-    });
-    // There is no reflection if a kernel was already lowered, since its source arguments are lost.
-    session.reflection = Option::from_iter(described).map(|kernels| {
-        reflection.kernels = kernels;
-        reflection
-    });
+    reflection.kernels = session.for_each_kernel(module, |kernel| lowering.lower(kernel));
+    session.reflection = Some(reflection);
 
     // Drop the input's annotations for kernels whose parameters have just changed.
     let mut annotations = module.named_metadata(Annotation::LIST);
     annotations.retain(|node| {
         let subject = node.operands().first().and_then(|first| first.as_value());
-        subject.is_some_and(|it| it.as_global_variable().is_some() || lowered_before.contains(&it))
+        subject.is_some_and(|it| it.as_global_variable().is_some())
     });
     annotations.extend(lowering.annotations);
     module.set_named_metadata(Annotation::LIST, &annotations);
     literal::erase_all(module);
     Ok(())
-}
-
-/// Whether an earlier run has lowered the kernel, with the same choice about the global offset.
-fn is_lowered(kernel: &Kernel, has_offset: bool) -> bool {
-    let hidden = || kernel.arguments.iter().filter(|argument| argument.kind == Kind::Hidden);
-    hidden().next().is_some()
-        && hidden().any(|argument| argument.type_name == GLOBAL_OFFSET_TYPE) == has_offset
 }
 
 struct ModuleLowering<'a, 'ctx> {

@@ -46,9 +46,6 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, _: &mut Session) -> Result<()> {
-    if module.get_function(SETTER).is_some() {
-        return Ok(());
-    }
     let collective = with_callers(module.get_functions().filter(|&it| sees_active_lanes(it)));
     for function in module.definitions().into_iter().filter(|it| collective.contains(it)) {
         loop_exits::keep_calls(function, &collective, |cursor| cursor.int_type(1).null());
@@ -109,7 +106,9 @@ impl<'ctx> Plan<'ctx> {
         for (&at, &lanes) in &self.needed {
             let first = blocks[at].get_first_instruction().expect("a block has a terminator");
             let mask = match lanes {
-                Lanes::Callers => Cursor::after_phis(first).call(module.declare(GETTER, word, &[]), &[]),
+                Lanes::Callers => {
+                    Cursor::after_phis(first).call(module.declare(GETTER, word, &[]), &[])
+                }
                 Lanes::SameAs(earlier) => masks[&earlier],
                 Lanes::From(from) => taking(module, masks[&from], blocks[from], blocks[at]),
                 Lanes::Loop { .. } => Cursor::before(first).phi(word),

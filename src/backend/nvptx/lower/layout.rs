@@ -19,7 +19,7 @@ use crate::opencl::space;
 use crate::opencl::{Access, Builtin, ImageType, Query, Sampler};
 use crate::resolve::signature::Parameter;
 
-pub const GLOBAL_OFFSET_TYPE: &str = "__llvm_global_offset";
+const GLOBAL_OFFSET_TYPE: &str = "__llvm_global_offset";
 
 const MAX_PARAMETER_BYTES: u32 = 4096;
 /// The parameter block may start at any multiple of 16 in the constant bank, and ptxas aligns

@@ -14,10 +14,11 @@ use inkwell::values::InstructionValue;
 
 use super::strings;
 use crate::backend::nvptx::isa::NVCL;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::ir::{Cursor, basic};
+use crate::legalize::printf::{self, Call};
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
-use crate::opencl::printf::{self, Conversion};
+use crate::opencl::printf::Conversion;
 use crate::opencl::space;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
@@ -44,40 +45,26 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
 }
 
 fn lower<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>) -> Result<()> {
-    let error = |cause: &str| {
-        let error = Diagnostic::new(format!("printf in '{}': {cause}", call.function().name()))
-            .at(call.position());
-        error.help(printf::HELP)
-    };
-    let arguments = call.arguments();
-    let format = arguments
-        .first()
-        .and_then(|format| format.cast_source().unwrap_or(*format).initializer()?.as_c_string());
-    let format = format.ok_or_else(|| error("the format is not a literal"))?;
-    let (mut format, mut conversions) =
-        printf::to_c(&format, b"%%").ok_or_else(|| error("the format is not valid"))?;
-    conversions.retain(|conversion| conversion.letter != b'%');
+    let Call { mut format, conversions } = Call::read(call, b"%%")?;
     lower_capital_f(&mut format);
 
     let cursor = Cursor::before(call);
     let generic = Type::of(cursor.context.ptr_type(AddressSpace::default()));
     let (long, is_nvcl) = (cursor.int_type(64), module.triple() == NVCL.triple);
     let mut fields = Vec::new();
-    for (number, conversion) in (1..).zip(conversions) {
-        let fits = |ty: Type| ty.lanes().1 == conversion.lanes && ty.as_basic().is_some();
-        let argument = (arguments.get(number).filter(|argument| fits(argument.ty())))
-            .ok_or_else(|| error(&format!("conversion {number} has no argument of its width")))?;
+    for (conversion, argument) in conversions {
+        let Some(argument) = argument else { continue };
         if argument.ty().address_space() == Some(space::gpu::CONSTANT) && is_nvcl {
             let pointer = match conversion.letter {
-                b's' => strings::global_copy(module, &cursor, *argument)
-                    .ok_or_else(|| error("the argument of a %s is not a literal"))?,
-                _ => cursor.cast(IntToPtr, cursor.cast(PtrToInt, *argument, long), generic),
+                b's' => strings::global_copy(module, &cursor, argument)
+                    .ok_or_else(|| printf::error(call, "the argument of a %s is not a literal"))?,
+                _ => cursor.cast(IntToPtr, cursor.cast(PtrToInt, argument, long), generic),
             };
             fields.push(cursor.cast_pointer(pointer, generic));
             continue;
         }
         fields.extend(
-            cursor.parts(*argument).into_iter().map(|x| promote(&cursor, x, conversion, generic)),
+            cursor.parts(argument).into_iter().map(|x| promote(&cursor, x, conversion, generic)),
         );
     }
     let types = Vec::from_iter(fields.iter().map(|&field| basic(field).get_type()));
@@ -94,18 +81,18 @@ fn lower<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>) -> Result<()
     Ok(())
 }
 
-/// Truncates a value as its length modifier asks, and then applies C's default promotions.
+/// Applies C's default promotions.
 fn promote<'ctx>(
     cursor: &Cursor<'ctx>,
     scalar: Value<'ctx>,
     conversion: Conversion,
     generic: Type<'ctx>,
 ) -> Value<'ctx> {
-    let (ty, Conversion { bits, is_signed, .. }) = (scalar.ty(), conversion);
+    let ty = scalar.ty();
     if ty.float_width().is_some() {
         cursor.resize_float(scalar, Type::of(cursor.context.f64_type()))
     } else if ty.int_width().is_some() {
-        cursor.resize_as(cursor.resize_as(scalar, bits, is_signed), bits.max(32), is_signed)
+        printf::promote(cursor, scalar, conversion)
     } else {
         cursor.builder.cast_handle(scalar, generic).unwrap_or(scalar)
     }

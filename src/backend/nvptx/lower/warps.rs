@@ -32,10 +32,10 @@ pub fn link(module: &Module, session: &mut Session) -> Result<()> {
             _ => Ok(()),
         });
     }
-    groups::link(module, LIBRARY)?;
+    groups::link(module, session.options, LIBRARY)?;
     if module.get_function(lanes::GETTER).is_some() {
         keep_mask_in_variable(module, session);
-        link::own_library(module, LIBRARY)?;
+        link::own_library(module, session.options, LIBRARY)?;
     }
     Ok(())
 }

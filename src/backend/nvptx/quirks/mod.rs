@@ -3,4 +3,5 @@
 pub mod ascii;
 pub mod atomic_order;
 pub mod debug_info;
+pub mod idle_passes;
 pub mod merged_handles;

@@ -65,7 +65,7 @@ fn unroll(call: InstructionValue) -> bool {
     true
 }
 
-/// The alignment of a pointer operand, up to a word. `r600-lower-private` aligns every variable to
+/// The alignment of a pointer operand, up to a word. `r600-protect-private` aligns every variable to
 /// a word.
 fn alignment(call: InstructionValue, operand: u32) -> u32 {
     if call.operand(operand as usize).as_instruction().is_some_and(|i| i.get_opcode() == Alloca) {

@@ -22,7 +22,8 @@ const MAX_TEXTURES: usize = 16;
 
 /// The resource slot of the first read-only image.
 pub fn texture_base(options: &Options) -> Result<u32> {
-    let (base, most) = (options.r600_texture_base, RESOURCE_SLOTS - MAX_TEXTURES as u32);
+    let (base, most) =
+        (options.r600.texture_base.unwrap_or(2), RESOURCE_SLOTS - MAX_TEXTURES as u32);
     match base <= most {
         true => Ok(base),
         false => {

@@ -17,16 +17,8 @@ pub static QUIRK: Quirk = Quirk {
     report: None,
 };
 
-/// Marks an atomic whose address is divided already, so that a second run leaves it alone.
-const WORD_ADDRESS: &str = "r600.word_address";
-
 pub fn address_in_words(atomic: InstructionValue) {
     let (cursor, pointer) = (Cursor::before(atomic), atomic.operand(0));
-    let mark = cursor.context.get_kind_id(WORD_ADDRESS);
-    if atomic.get_metadata(mark).is_some() {
-        return;
-    }
-    atomic.set_metadata(cursor.context.metadata_node(&[]), mark).expect("it is a node");
     let bytes = cursor.cast_pointer(pointer, cursor.int_type(32));
     let words = cursor.op_by(LShr, bytes, 2);
     atomic.replace_operand(0, cursor.cast_pointer(words, pointer.ty()));

@@ -5,10 +5,10 @@
 
 use inkwell::IntPredicate;
 use inkwell::module::Module;
-use inkwell::values::InstructionOpcode::{Br, SExt};
+use inkwell::values::InstructionOpcode::Br;
 use inkwell::values::{FastMathFlags, InstructionValue};
 
-use super::hiding::{hidden_zero, is_hidden_zero};
+use super::hiding::hidden_zero;
 use crate::ir;
 use crate::llvm::{BuilderExt, InstructionExt, Value};
 use crate::pass::Quirk;
@@ -24,9 +24,7 @@ pub fn hide_outcome<'ctx>(module: &Module<'ctx>, comparison: InstructionValue<'c
     let is_harmless = |user: Value| {
         user.as_instruction().is_some_and(|user| {
             let flags = user.get_fast_math_flags().unwrap_or(FastMathFlags::empty());
-            user.get_opcode() == Br
-                || is_hidden(user)
-                || flags.contains(FastMathFlags::NoSignedZeros)
+            user.get_opcode() == Br || flags.contains(FastMathFlags::NoSignedZeros)
         })
     };
     if !comparison.value().users().into_iter().all(is_harmless) {
@@ -35,11 +33,4 @@ pub fn hide_outcome<'ctx>(module: &Module<'ctx>, comparison: InstructionValue<'c
             cursor.icmp(IntPredicate::NE, outcome, hidden_zero(module, cursor))
         });
     }
-}
-
-/// Whether this is the extension that an earlier run has put after the comparison.
-fn is_hidden(extension: InstructionValue) -> bool {
-    let users = extension.value().users();
-    extension.get_opcode() == SExt
-        && matches!(users[..], [test] if test.operands().next_back().is_some_and(is_hidden_zero))
 }

@@ -10,7 +10,7 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::{Load, Phi};
 use inkwell::values::{FunctionValue, InstructionValue};
 
-use super::hiding::{keep_alive, kept_alive_at_end};
+use super::hiding::keep_alive;
 use crate::analysis::flow::terminator;
 use crate::backend::r600::isa::space;
 use crate::ir::Cursor;
@@ -33,9 +33,9 @@ pub fn keep_ahead<'ctx>(
     let is_first = kernel.get_first_basic_block() == Some(block);
     let mut narrow = if is_first { kernel.parameters() } else { Vec::new() };
     narrow.retain(|&parameter| is_narrow(parameter));
-    let (cursor, kept) = (Cursor::before(terminator(block)), kept_alive_at_end(block));
+    let cursor = Cursor::before(terminator(block));
     for value in fetched(block, narrow) {
-        if is_used_beyond(value, block) && !kept.contains(&value) {
+        if is_used_beyond(value, block) {
             keep_alive(module, &cursor, value);
         }
     }

@@ -6,10 +6,9 @@
 use std::collections::HashMap;
 
 use inkwell::values::FunctionValue;
-use inkwell::values::InstructionOpcode::InsertElement;
 
 use crate::ir::Cursor;
-use crate::llvm::{InstructionExt, Value};
+use crate::llvm::InstructionExt;
 use crate::pass::Quirk;
 
 pub static QUIRK: Quirk = Quirk {
@@ -28,18 +27,8 @@ pub fn distinguish(kernel: FunctionValue) {
             if *first_blocks.entry(sample.operand(4)).or_insert(block) != block {
                 let cursor = Cursor::before(sample);
                 let number = cursor.float(cursor.float_type(), number.into());
-                if !is_numbered(sample.operand(0), number) {
-                    sample.replace_operand(0, cursor.with_part(sample.operand(0), 3, number));
-                }
+                sample.replace_operand(0, cursor.with_part(sample.operand(0), 3, number));
             }
         }
     }
-}
-
-fn is_numbered<'ctx>(coordinate: Value<'ctx>, number: Value<'ctx>) -> bool {
-    coordinate.as_instruction().is_some_and(|insert| {
-        insert.get_opcode() == InsertElement
-            && insert.operand(1) == number
-            && insert.operand(2).as_constant_int() == Some(3)
-    })
 }

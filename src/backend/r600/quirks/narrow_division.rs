@@ -9,7 +9,7 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::Xor;
 use inkwell::values::{FunctionValue, InstructionValue};
 
-use super::hiding::{hidden_zero, is_xor_with_hidden_zero};
+use super::hiding::hidden_zero;
 use crate::ir::Cursor;
 use crate::llvm::{FunctionExt, InstructionExt};
 use crate::pass::Quirk;
@@ -29,8 +29,7 @@ pub fn avoid_constant_divisors(kernel: FunctionValue) {
 
 pub fn hide_divisor<'ctx>(module: &Module<'ctx>, division: InstructionValue<'ctx>) {
     let (cursor, divisor) = (Cursor::before(division), division.operand(1));
-    let is_exposed = !divisor.is_constant() && !is_xor_with_hidden_zero(divisor);
-    if let Some(bits @ 32..) = divisor.ty().int_width().filter(|_| is_exposed) {
+    if let Some(bits @ 32..) = divisor.ty().int_width().filter(|_| !divisor.is_constant()) {
         let zero = cursor.resize(hidden_zero(module, &cursor), bits);
         division.replace_operand(1, cursor.op(Xor, divisor, zero));
     }

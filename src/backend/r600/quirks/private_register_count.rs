@@ -3,7 +3,6 @@
 //! The back end reserves registers only up to the highest one that an instruction names directly,
 //! which misses indexed accesses. This store names the variable's last register.
 
-use inkwell::values::InstructionOpcode::{Alloca, Store};
 use inkwell::values::InstructionValue;
 
 use crate::ir::{self, Cursor};
@@ -24,14 +23,4 @@ pub fn touch_last_word(slot: InstructionValue) {
             cursor.store(cursor.word(0), cursor.offset(slot.value(), cursor.word(last as u32)), 4);
         ir::with_volatile(store, true);
     }
-}
-
-/// Whether this is the store that [`touch_last_word`] has put after a variable.
-pub fn is_touch(access: InstructionValue) -> bool {
-    let address = access
-        .get_previous_instruction()
-        .filter(|address| access.get_opcode() == Store && access.operand(1) == address.value());
-    let slot = address.and_then(|address| address.get_previous_instruction());
-    slot.is_some_and(|slot| slot.get_opcode() == Alloca)
-        && access.operand(0).as_constant_int() == Some(0)
 }

@@ -8,11 +8,11 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::Store;
 use inkwell::values::{CallSiteValue, InstructionValue};
 
-use super::hiding::{keep_alive, kept_alive_at_end};
+use super::hiding::keep_alive;
 use crate::analysis::flow::terminator;
 use crate::backend::r600::isa::space;
 use crate::ir::Cursor;
-use crate::llvm::{InstructionExt, Value};
+use crate::llvm::InstructionExt;
 use crate::pass::Quirk;
 
 pub static QUIRK: Quirk = Quirk {
@@ -27,8 +27,7 @@ pub fn close_clause<'ctx>(module: &Module<'ctx>, block: BasicBlock<'ctx>) {
         Store => last.operand(1).ty().address_space() == Some(space::GLOBAL),
         _ => last.intrinsic().as_deref() == Some("r600.rat.store.typed"),
     };
-    let is_closed = kept_alive_at_end(block).first() == Some(&Value::word(module.get_context(), 0));
-    if is_closed || terminator(block).get_previous_instruction().is_some_and(is_export) {
+    if terminator(block).get_previous_instruction().is_some_and(is_export) {
         return;
     }
     // The back end would move the use ahead of a tail call.

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 
 use inkwell::IntPredicate;
 use inkwell::module::Module;
+use inkwell::values::FunctionValue;
 use inkwell::values::InstructionOpcode::Alloca;
-use inkwell::values::{FunctionValue, InstructionValue};
 
-use super::hiding::{hidden_zero, is_annotation, opaque};
+use super::hiding::{hidden_zero, opaque};
 use crate::backend::r600::isa::is_table;
 use crate::ir::Cursor;
 use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, Value};
@@ -45,9 +45,4 @@ pub fn take_once<'ctx>(module: &Module<'ctx>, kernel: FunctionValue<'ctx>) {
             }
         }
     }
-}
-
-/// Whether this is the use of a table that [`take_once`] created.
-pub fn is_taken_alone(user: InstructionValue) -> bool {
-    is_annotation(user.value()) && user.block().get_instructions().count() == 2
 }

@@ -11,12 +11,12 @@
 //! either a table or an argument is refused.
 
 use inkwell::module::Module;
-use inkwell::values::InstructionOpcode::{GetElementPtr, Load, PtrToInt, Sub};
+use inkwell::values::InstructionOpcode::{Load, PtrToInt, Sub};
 use inkwell::values::InstructionValue;
 
-use super::hiding::{is_annotation, opaque};
+use super::hiding::opaque;
 use crate::analysis::kernel::{Kernel, Kind};
-use crate::backend::r600::isa::{is_constant_pointer, is_table};
+use crate::backend::r600::isa::is_constant_pointer;
 use crate::diagnostic::{Error, Result};
 use crate::ir::Cursor;
 use crate::llvm::{FunctionExt, InstructionExt, Value};
@@ -41,23 +41,6 @@ pub fn reads<'ctx>(
         .filter(|&read| read.get_opcode() == Load && is_constant_pointer(read.operand(0)));
     let reads = reads.map(|read| Ok(table_of(kernel, read, any_table)?.map(|table| (read, table))));
     Ok(Error::gather(reads)?.into_iter().flatten().collect())
-}
-
-pub fn is_anchored(read: InstructionValue) -> bool {
-    read.operand(0)
-        .as_instruction()
-        .is_some_and(|address| address.block() == read.block() && is_anchor(address))
-}
-
-/// Whether this is one of the two uses of a table that [`anchor`] creates.
-pub fn is_part_of_anchor(user: InstructionValue) -> bool {
-    is_anchor(user) || (user.get_opcode() == Sub && is_annotation(user.operand(0)))
-}
-
-fn is_anchor(address: InstructionValue) -> bool {
-    let operands = Vec::from_iter(address.value().operands());
-    address.get_opcode() == GetElementPtr
-        && matches!(operands[..], [table, offset] if is_table(table) && is_annotation(offset))
 }
 
 /// A table to anchor the read to, or none if it reads an argument.

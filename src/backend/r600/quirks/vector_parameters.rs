@@ -4,9 +4,9 @@
 //! combiner no longer sees a vector to widen.
 
 use inkwell::module::Module;
-use inkwell::values::InstructionOpcode::{BitCast, ExtractElement, Xor};
+use inkwell::values::InstructionOpcode::{BitCast, Xor};
 
-use super::hiding::{hidden_zero, is_xor_with_hidden_zero};
+use super::hiding::hidden_zero;
 use crate::analysis::kernel::Kernel;
 use crate::ir::Cursor;
 use crate::llvm::{InstructionExt, Value};
@@ -22,7 +22,7 @@ pub static QUIRK: Quirk = Quirk {
 pub fn hide_lanes<'ctx>(module: &Module<'ctx>, kernel: &Kernel<'ctx>) {
     for vector in kernel.arguments.iter().map(|argument| argument.value) {
         let (lane, count) = vector.ty().lanes();
-        if lane == vector.ty() || count > 3 || lane.scalar_bits() != Some(32) || is_hidden(vector) {
+        if lane == vector.ty() || count > 3 || lane.scalar_bits() != Some(32) || !vector.is_used() {
             continue;
         }
         let (users, cursor) = (vector.users(), Cursor::at_entry(kernel.function));
@@ -36,14 +36,4 @@ pub fn hide_lanes<'ctx>(module: &Module<'ctx>, kernel: &Kernel<'ctx>) {
             user.replace_operand(index.expect("it uses the vector"), hidden);
         }
     }
-}
-
-/// Whether every use leads to an XOR with a hidden zero. This is true of an unused value.
-fn is_hidden(value: Value) -> bool {
-    value.users().into_iter().all(|user| {
-        match user.as_instruction().map(|user| user.get_opcode()) {
-            Some(ExtractElement | BitCast) => is_hidden(user),
-            _ => is_xor_with_hidden_zero(user),
-        }
-    })
 }

@@ -5,7 +5,7 @@ use inkwell::values::InstructionValue;
 
 use super::hiding::keep_alive;
 use crate::ir::Cursor;
-use crate::llvm::{InstructionExt, Value};
+use crate::llvm::InstructionExt;
 use crate::pass::Quirk;
 
 pub static QUIRK: Quirk = Quirk {
@@ -16,12 +16,7 @@ pub static QUIRK: Quirk = Quirk {
 };
 
 pub fn add_use<'ctx>(module: &Module<'ctx>, load: InstructionValue<'ctx>) {
-    if load.get_volatile() == Ok(true) && !is_kept_alive(load) {
+    if load.get_volatile() == Ok(true) {
         keep_alive(module, &Cursor::after(load), load.value());
     }
-}
-
-fn is_kept_alive(load: InstructionValue) -> bool {
-    let mut users = load.value().users().into_iter().filter_map(Value::as_instruction);
-    users.any(|user| user.intrinsic().as_deref() == Some("fake.use"))
 }

@@ -2,9 +2,9 @@
 //! variables.
 
 use inkwell::module::Module;
+use ocl_reflection::words::{Binary, Instruction, encode, precedes_strings};
 use rspirv::spirv::Op;
 
-use super::binary::{Binary, Instruction, encode, precedes_strings};
 use super::imports::imported_functions;
 use super::verify::reached;
 use crate::analysis::kernel::{Argument, Kernel};

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
+use ocl_reflection::words::{Binary, decode};
 use rspirv::spirv::{Decoration, LinkageType, Op};
-
-use super::binary::{Binary, Instruction, decode};
 
 /// The id and the symbol of each imported function.
 pub fn imported_functions(binary: &Binary) -> Vec<(u32, String)> {
@@ -29,7 +28,7 @@ pub fn replace_import(
 ) -> u32 {
     let (mut removed, mut is_inside, mut result_type) = (vec![function], false, 0);
     for instruction in std::mem::take(&mut binary.instructions) {
-        match (instruction.opcode, &instruction.operands[..]) {
+        match instruction.parts() {
             (Op::Function, &[ty, id, ..]) if id == function => {
                 (is_inside, result_type) = (true, ty)
             }
@@ -41,8 +40,8 @@ pub fn replace_import(
             _ => binary.instructions.push(instruction),
         }
     }
-    binary.instructions.retain(|Instruction { opcode, operands }| {
-        !(matches!(*opcode, Op::Name | Op::Decorate) && removed.contains(&operands[0]))
+    binary.instructions.retain(|instruction| {
+        !matches!(instruction.parts(), (Op::Name | Op::Decorate, [id, ..]) if removed.contains(id))
     });
     result_type
 }

@@ -25,7 +25,7 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    link_dot_products(module)?;
+    link_dot_products(module, session)?;
     c_maths::rewrite(module);
     if overlapping_copies::QUIRK.is_on(session.options) {
         overlapping_copies::expand(module);
@@ -35,11 +35,11 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
 }
 
 /// Links the dot products, without letting the library's OpenCL C version replace the module's.
-fn link_dot_products(module: &Module) -> Result<()> {
+fn link_dot_products(module: &Module, session: &Session) -> Result<()> {
     const VERSION: &str = "opencl.ocl.version";
     if module.get_functions().any(|f| !f.is_defined() && f.name().contains("dot")) {
         let version = module.named_metadata(VERSION);
-        link::own_library(module, LIBRARY)?;
+        link::own_library(module, session.options, LIBRARY)?;
         module.set_named_metadata(VERSION, &version);
     }
     Ok(())

@@ -1,9 +1,8 @@
 //! Replaces one call of an image built-in by a call that the back end translates correctly.
 
-use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
+use inkwell::values::FunctionValue;
 use inkwell::values::InstructionOpcode::FPTrunc;
-use inkwell::values::{CallSiteValue, FunctionValue};
 
 use super::image_types;
 use crate::analysis::access::{Operation, SamplerRef};
@@ -15,8 +14,6 @@ use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::opencl::{Builtin, Query, SAMPLER_INITIALIZER, function_name};
 use crate::options::Options;
 
-/// Marks a call that was made here, so that a second run does not correct it again.
-const LOWERED: &str = "spirv-lowered";
 /// A temporary suffix for a new declaration, while the old one, whose handles are pointers, still
 /// has the name.
 pub const TYPED: &str = ".typed";
@@ -30,10 +27,6 @@ pub fn rewrite<'ctx>(
     options: &Options,
 ) {
     let Operation { call, mut builtin, .. } = *operation;
-    let site = CallSiteValue::try_from(call).expect("it is a call");
-    if site.get_string_attribute(AttributeLoc::Function, LOWERED).is_some() {
-        return;
-    }
     let Kind::Image(image, access) = kernel.arguments[operation.image()].kind else {
         unreachable!("operations are on images");
     };
@@ -60,10 +53,7 @@ pub fn rewrite<'ctx>(
     let symbol = image_types::symbol(name, builtin, image, access);
     let result = cursor.call(declare(module, &symbol, ty, &arguments), &arguments);
 
-    let new = result.as_instruction().expect("it is a call");
-    new.forbid_merging();
-    let site = CallSiteValue::try_from(new).expect("it is a call");
-    site.add_attribute(AttributeLoc::Function, context.create_string_attribute(LOWERED, ""));
+    result.as_instruction().expect("the builder never folds a call").forbid_merging();
 
     call.replace_with(match builtin {
         Builtin::Query { query: Query::ChannelDataType, .. }

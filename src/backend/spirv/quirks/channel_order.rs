@@ -2,10 +2,11 @@
 //!
 //! No IR makes the back end write that instruction.
 
+use ocl_reflection::words::{Binary, Instruction};
 use rspirv::spirv::Op;
 
-use crate::backend::spirv::emit::binary::{Binary, Instruction};
 use crate::backend::spirv::emit::imports::replace_import;
+use crate::opencl::format::CL_R;
 use crate::opencl::{Builtin, Query};
 use crate::pass::Quirk;
 
@@ -17,7 +18,6 @@ pub static QUIRK: Quirk = Quirk {
 };
 
 /// `CL_R`, the channel order that SPIR-V numbers 0.
-const FIRST_CHANNEL_ORDER: u32 = 0x10B0;
 
 pub fn is_query(symbol: &str) -> bool {
     matches!(Builtin::from_symbol(symbol), Some(Builtin::Query { query: Query::ChannelOrder, .. }))
@@ -33,6 +33,6 @@ pub fn replace(binary: &mut Binary, function: u32) {
             Instruction::new(Op::IAdd, [int, result, number, first]),
         ]);
     });
-    let constant = Instruction::new(Op::Constant, [int, first, FIRST_CHANNEL_ORDER]);
+    let constant = Instruction::new(Op::Constant, [int, first, CL_R as u32]);
     binary.insert(constant, |opcode| opcode == Op::Function);
 }

@@ -6,6 +6,7 @@ use inkwell::values::InstructionOpcode::Add;
 
 use crate::ir::Cursor;
 use crate::llvm::Value;
+use crate::opencl::format::CL_SNORM_INT8;
 use crate::pass::Quirk;
 
 pub static QUIRK: Quirk = Quirk {
@@ -15,8 +16,6 @@ pub static QUIRK: Quirk = Quirk {
     report: None,
 };
 
-const FIRST_CHANNEL_TYPE: u64 = 0x10D0;
-
 pub fn correct<'ctx>(cursor: &Cursor<'ctx>, number: Value<'ctx>) -> Value<'ctx> {
-    cursor.op_by(Add, number, FIRST_CHANNEL_TYPE)
+    cursor.op_by(Add, number, CL_SNORM_INT8)
 }

@@ -4,9 +4,9 @@
 //! pointer of `vload_half` points to. `Float16Buffer` allows that much, and every device has it.
 
 use inkwell::module::Module;
+use ocl_reflection::words::{Binary, Instruction};
 use rspirv::spirv::{Capability, Op};
 
-use crate::backend::spirv::emit::binary::{Binary, Instruction};
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::pass::Quirk;
 

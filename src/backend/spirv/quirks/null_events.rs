@@ -1,8 +1,8 @@
 //! Removes the third operand that the back end can write in the `OpConstantNull` of an event.
 
+use ocl_reflection::words::Binary;
 use rspirv::spirv::Op;
 
-use crate::backend::spirv::emit::binary::Binary;
 use crate::pass::Quirk;
 
 pub static QUIRK: Quirk = Quirk {
@@ -13,6 +13,6 @@ pub static QUIRK: Quirk = Quirk {
 };
 
 pub fn drop_stray_operands(binary: &mut Binary) {
-    let nulls = binary.instructions.iter_mut().filter(|found| found.opcode == Op::ConstantNull);
+    let nulls = binary.instructions.iter_mut().filter(|found| found.opcode() == Op::ConstantNull);
     nulls.for_each(|null| null.operands.truncate(2));
 }

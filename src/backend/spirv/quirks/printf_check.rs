@@ -8,10 +8,10 @@
 
 use inkwell::builder::Builder;
 use inkwell::module::Module;
+use ocl_reflection::words::{Binary, Instruction, decode};
 use rspirv::spirv::{Op, OpenclStd100Op};
 
 use super::builtins::printf_format::SYMBOL;
-use crate::backend::spirv::emit::binary::{Binary, Instruction, decode};
 use crate::backend::spirv::emit::imports::replace_import;
 use crate::backend::spirv::isa::SPIR_FUNC;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt};

@@ -9,9 +9,9 @@ use std::collections::HashMap;
 use inkwell::module::Module;
 use inkwell::types::BasicTypeEnum::ArrayType;
 use inkwell::values::{FunctionValue, InstructionOpcode};
+use ocl_reflection::words::{Binary, decode};
 use rspirv::spirv::Op;
 
-use crate::backend::spirv::emit::binary::{Binary, decode};
 use crate::diagnostic::Diagnostic;
 use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, ModuleExt, Type, demangle};
 use crate::pass::Quirk;
@@ -67,7 +67,7 @@ fn variables(binary: &Binary, pointer: u64) -> HashMap<String, Vec<u64>> {
     let mut function = None;
     for instruction in &binary.instructions {
         let of = |ty: &u32| sizes.get(ty).copied().unwrap_or(0);
-        let (id, size) = match (instruction.opcode, &instruction.operands[..]) {
+        let (id, size) = match instruction.parts() {
             (Op::TypeBool, &[id]) => (id, 1),
             (Op::TypeInt | Op::TypeFloat, &[id, width, ..]) => (id, width.into()),
             (Op::TypeVector, &[id, lane, count]) => (id, of(&lane).saturating_mul(count.into())),

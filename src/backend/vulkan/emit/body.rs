@@ -7,9 +7,9 @@ use rspirv::dr::Instruction;
 use rspirv::dr::Operand::{self, IdRef, LiteralExtInstInteger};
 use rspirv::spirv::{BuiltIn, GlslStd450Op, Op, StorageClass, Word};
 
-use super::flow::Tree;
 use super::output::Output;
 use super::variables::{Declared, Variable};
+use crate::backend::vulkan::flow::Tree;
 use crate::llvm::{Type, Value};
 
 /// What the functions of a module share.

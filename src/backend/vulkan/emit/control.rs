@@ -13,10 +13,10 @@ use rspirv::dr::{self, Instruction};
 use rspirv::spirv::{LoopControl, Op, SelectionControl, Word};
 
 use super::body::Body;
-use super::flow::{Block, Choice, Exit, Layout, Origin};
-use super::shape::Shape;
 use super::types::literal;
 use crate::analysis::flow::terminator;
+use crate::backend::vulkan::flow::{Block, Choice, Exit, Layout, Origin};
+use crate::backend::vulkan::shape::Shape;
 use crate::llvm::{InstructionExt, Value};
 
 pub struct Control<'a, 'ctx> {

@@ -10,10 +10,10 @@ use rspirv::spirv::{
 
 use super::body::Uses;
 use super::output::Output;
-use crate::backend::vulkan::lower::layout::spec;
+use crate::backend::vulkan::interface::spec;
 use crate::backend::vulkan::{dialect, features};
-use crate::device::Feature;
 use crate::diagnostic::Result;
+use crate::options::Feature;
 
 /// Declares the work-group size, which is one specialization constant for all entry points. Its
 /// default is the required size, if all the kernels have the same one.

@@ -10,9 +10,9 @@ use rspirv::spirv::{FunctionControl, Op, Word};
 use super::body::{Body, Uses, Writer};
 use super::control::Control;
 use super::debug::{self, Lines};
-use super::flow::{self, Tree};
-use super::shape::Shape;
 use crate::backend::vulkan::dialect::foreign;
+use crate::backend::vulkan::flow::{self, Tree};
+use crate::backend::vulkan::shape::Shape;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{FunctionExt, InstructionExt, demangle};
 

@@ -2,7 +2,7 @@
 //!
 //! Almost every instruction of the [dialect](super::dialect) is one instruction of SPIR-V, and
 //! types, constants and variables are declared when they are first used. The one real difference is
-//! that SPIR-V's control flow must nest, which [`flow`] arranges. The entry points and the
+//! that SPIR-V's control flow must nest, which [`flow`](super::flow) arranges. The entry points and the
 //! reflection records are made from the reflection.
 
 mod arithmetic;
@@ -10,7 +10,6 @@ mod body;
 mod control;
 mod debug;
 mod entry_points;
-pub mod flow;
 mod function;
 mod images;
 mod instructions;
@@ -19,27 +18,24 @@ mod memory;
 pub mod output;
 mod primitives;
 mod records;
-mod shape;
 mod stored;
 mod types;
 mod variables;
 pub mod verify;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use inkwell::basic_block::BasicBlock;
 use inkwell::module::Module;
-use inkwell::values::FunctionValue;
 use rspirv::binary::{Assemble, Disassemble};
 use rspirv::dr::{self, Instruction};
 use rspirv::spirv::{StorageClass, Word};
 
 use self::body::{Uses, Writer};
 use self::output::Output;
-use self::shape::Shape;
 use self::variables::Content;
-use super::dialect;
 use super::quirks::{long_chains, long_tables};
+use super::{dialect, shape};
+use crate::analysis;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::FunctionExt;
 use crate::options::Options;
@@ -73,7 +69,8 @@ impl Shader {
 }
 
 pub fn write(module: &Module, options: &Options) -> Result<Shader> {
-    let kernels = dialect::reflection(module)?.kernels;
+    let reflection = analysis::stored::reflection(module)?;
+    let kernels = reflection.ok_or_else(|| dialect::foreign("a module without a layout"))?.kernels;
     let binary = dialect::Binary::of(module);
     // OpenCL allows a program without kernels, so clvk may ask for one.
     if kernels.is_empty() && !binary.is_for_clvk {
@@ -127,16 +124,4 @@ fn local_sizes(writer: &Writer, entry: Word, uses: &HashMap<Word, Uses>) -> Vec<
     }));
     sizes.sort_unstable();
     sizes
-}
-
-/// Whether each of a function's cycles has one entry, as [`write`] requires.
-pub fn is_reducible(function: FunctionValue) -> bool {
-    flow::is_reducible(&Shape::of(function, &HashSet::new()).graph)
-}
-
-/// The blocks that are [`flow::unavoidable`].
-pub fn unavoidable_blocks(function: FunctionValue) -> HashSet<BasicBlock> {
-    let shape = Shape::of(function, &HashSet::new());
-    let blocks = shape.blocks.into_iter().zip(flow::unavoidable(&shape.graph));
-    blocks.filter_map(|(block, is_passed)| is_passed.then_some(block)).collect()
 }

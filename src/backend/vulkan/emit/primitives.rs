@@ -5,7 +5,7 @@ use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, GroupOperation, Op, Scope
 
 use super::body::Body;
 use crate::backend::vulkan::dialect::Primitive;
-use crate::backend::vulkan::lower::layout::spec;
+use crate::backend::vulkan::interface::spec;
 use crate::llvm::Value;
 
 impl<'ctx> Body<'_, 'ctx> {

@@ -88,7 +88,9 @@ impl Writer<'_> {
             (Content::GlobalOffset, Location::SpecConstant { id }) => {
                 (SpecConstantGlobalOffset, vec![id, id + 1, id + 2], None)
             }
-            (Content::Tables { hex }, Location::Descriptor { set, binding }) => {
+            (Content::Tables { hex }, Location::Descriptor { set, binding })
+                if hex.len() <= 2 * MAX_RECORDED_BYTES =>
+            {
                 (ConstantDataStorageBuffer, vec![set, binding], Some(self.out.string(hex)))
             }
             // clvk keeps this buffer as long as the program, and lets kernels write it.
@@ -156,7 +158,8 @@ impl Writer<'_> {
                     Location::SpecConstant { id } => vec![ordinal, id, 1],
                     _ => continue,
                 };
-                let is_whole = binding == &argument.bindings[0];
+                let is_whole =
+                    binding == &argument.bindings[0] && binding.content != Content::SamplerBits;
                 self.record(record, &[declaration], &numbers, is_whole.then_some(info));
             }
         }

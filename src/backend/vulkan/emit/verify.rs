@@ -1,5 +1,5 @@
 //! `vulkan-verify`: refuses what is not in the [`dialect`], and adds to the reflection what each
-//! kernel needs of the device.
+//! kernel needs of the device. It also refuses a layout that has two things in one place.
 //!
 //! ```llvm
 //! %x = mul i64 %a, %b       =>     "features": ["shaderInt64"]
@@ -13,15 +13,14 @@ use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionValue};
 
 use crate::analysis::kernel::Kernel;
-use crate::backend::vulkan::dialect::{self, Primitive, is_plain, is_wide_atomic, space};
-use crate::backend::vulkan::features;
-use crate::backend::vulkan::lower::builtins::NATIVE;
+use crate::backend::vulkan::dialect::{self, NATIVE, Primitive, is_plain, is_wide_atomic, space};
+use crate::backend::vulkan::features::CONTROLS;
+use crate::backend::vulkan::interface::{Interface, clashes};
 use crate::backend::vulkan::lower::double_ranges;
-use crate::backend::vulkan::lower::native_halves::is_half;
-use crate::device::Feature;
+use crate::backend::vulkan::profile::{Profile, Subnormals};
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value, VariableExt};
-use crate::options::Options;
+use crate::options::Feature;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
@@ -55,41 +54,51 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let mut reflection = dialect::reflection(module)?;
     if module.has_named_metadata(dialect::NUMBERED_VARIABLES) {
         return Ok(());
     }
-    let (options, data) = (session.options, module.target_data());
-    let needs =
-        session.for_each_function(module, |kernel, function| check(kernel, function, options));
-    reflection.kernels.retain(|kernel| needs.contains_key(&kernel.name));
-    for kernel in &mut reflection.kernels {
-        let all = || needs[&kernel.name].iter();
-        let widths = all().flat_map(|needs| needs.float_widths.iter().copied()).collect();
-        let features = all().flat_map(|needs| needs.features.iter().copied());
-        let features = features.chain(features::float_controls(&widths, options));
-        // For a described device the lowering has dealt with them.
-        let must_keep = options.vulkan_device.is_none()
-            && all().any(|needs| needs.meets_subnormal_doubles)
-            && !module.get_function(&kernel.name).is_some_and(double_ranges::allows_flushing);
-        let features = features.chain(must_keep.then_some(Feature::DenormPreserve64));
-        let names = BTreeSet::from_iter(features.map(Feature::name));
-        kernel.features = names.into_iter().map(str::to_owned).collect();
+    let profile = &*Profile::of(session);
+    Interface::with(session, |interface, session| {
+        let needs =
+            session.for_each_function(module, |kernel, function| check(kernel, function, profile));
+        interface.record_needs(|name| {
+            let (kernel, all) = (module.get_function(name)?, needs.get(name)?);
+            Some((all_features(kernel, all, profile), local_bytes(module, all)))
+        });
+        interface.kernels().iter().try_for_each(clashes::check)
+    })
+}
 
-        let variables = HashSet::<_>::from_iter(all().flat_map(|needs| &needs.local_variables));
-        let sizes = variables
-            .into_iter()
-            .filter_map(|it| it.as_global_variable()?.value_type().size(&data));
-        kernel.local_bytes = Some(sizes.fold(0, u32::saturating_add)).filter(|&bytes| bytes > 0);
+/// `all` are the needs of the functions that the kernel reaches.
+fn all_features(kernel: FunctionValue, all: &[Needs], profile: &Profile) -> BTreeSet<Feature> {
+    let mut features = BTreeSet::from_iter(all.iter().flat_map(|it| it.features.iter().copied()));
+    for controls in &CONTROLS {
+        if all.iter().any(|needs| needs.float_widths.contains(&controls.bits)) {
+            features.extend(&profile.float_controls);
+            if profile.mode(controls.bits).keeps_special_values {
+                features.insert(controls.special_values);
+            }
+        }
     }
-    dialect::set_reflection(module, session, reflection);
-    Ok(())
+    if profile.double.subnormals == Subnormals::Required
+        && all.iter().any(|needs| needs.meets_subnormal_doubles)
+        && !double_ranges::allows_flushing(kernel)
+    {
+        features.insert(Feature::DenormPreserve64);
+    }
+    features
+}
+
+fn local_bytes(module: &Module, all: &[Needs]) -> u32 {
+    let variables = HashSet::<_>::from_iter(all.iter().flat_map(|needs| &needs.local_variables));
+    let size = |it: &Value| it.as_global_variable()?.value_type().size(&module.target_data());
+    variables.into_iter().filter_map(size).fold(0, u32::saturating_add)
 }
 
 fn check<'ctx>(
     kernel: &Kernel,
     function: FunctionValue<'ctx>,
-    options: &Options,
+    profile: &Profile,
 ) -> Result<Needs<'ctx>> {
     let mut needs = Needs::default();
     for instruction in function.instructions() {
@@ -99,14 +108,12 @@ fn check<'ctx>(
         }
         let lanes = Vec::from_iter(computed_types(instruction).map(|ty| ty.lanes().0));
         needs.float_widths.extend(lanes.iter().filter_map(|lane| lane.float_width()));
-        for feature in features_of(instruction, &lanes, options) {
-            if options.vulkan_device.as_ref().is_some_and(|device| !device.has(feature)) {
+        for feature in features_of(instruction, &lanes, profile) {
+            if !profile.allows(feature) {
                 let message = format!("this needs {feature}, which the device lacks");
                 return Err(kernel.error_at(instruction, message).help(advice(feature)).into());
             }
-            if feature == Feature::SubGroupBasic
-                && options.spirv_minor_version.is_some_and(|minor| minor < 3)
-            {
+            if feature == Feature::SubGroupBasic && profile.binary.minor_version < 3 {
                 let error = kernel.error_at(instruction, "sub-groups need SPIR-V 1.3");
                 return Err(error.help("compile for Vulkan 1.1 or later").into());
             }
@@ -131,7 +138,7 @@ fn computed_types(instruction: InstructionValue) -> impl Iterator<Item = Type> {
     instruction.types().take(if has_lane { 1 } else { usize::MAX })
 }
 
-fn features_of(instruction: InstructionValue, lanes: &[Type], options: &Options) -> Vec<Feature> {
+fn features_of(instruction: InstructionValue, lanes: &[Type], profile: &Profile) -> Vec<Feature> {
     let mut found = match Primitive::of(instruction) {
         Some(Primitive::Write) => vec![Feature::ImageWriteWithoutFormat],
         Some(Primitive::Read) if is_storage_image(instruction.operand(0)) => {
@@ -150,7 +157,7 @@ fn features_of(instruction: InstructionValue, lanes: &[Type], options: &Options)
         Some(Primitive::Load | Primitive::Store) => {
             let array = instruction.operand(0).as_global_variable().map(VariableExt::value_type);
             let bits = array.and_then(dialect::element_bits).filter(|&bits| bits < 32);
-            bits.map_or(Vec::new(), |bits| features::narrow_storage(bits, options))
+            bits.map_or(Vec::new(), |bits| profile.host.narrow_storage(bits))
         }
         _ => Vec::new(),
     };
@@ -202,7 +209,7 @@ fn fault(instruction: InstructionValue) -> Option<String> {
         Some(_) if ty.address_space().is_some() => !takes_pointers,
         // The only struct that is allowed is the result of a `cmpxchg`.
         Some(ty) if ty.is_struct_type() => !matches!(opcode, AtomicCmpXchg | ExtractValue),
-        Some(_) => !(is_plain(*ty) || (is_half(*ty) && ty.lanes().1 <= 2)),
+        Some(_) => !(is_plain(*ty) || (ty.has_halves() && ty.lanes().1 <= 2)),
     };
     if let Some(name) = instruction.intrinsic() {
         let is_known = EXACT.contains(&&*name) || NATIVE.contains(&&*name);

@@ -5,7 +5,7 @@ use inkwell::IntPredicate::{EQ, NE};
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 
-use super::natives::on_device;
+use super::accuracy::on_device;
 use crate::ir::Cursor;
 use crate::legalize::rescale::NORMALIZED_FIELD;
 use crate::llvm::Value;

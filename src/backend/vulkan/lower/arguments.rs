@@ -1,4 +1,4 @@
-//! `vulkan-lower-arguments`: replaces each argument by what the [layout](super::layout) makes of
+//! `vulkan-lower-arguments`: replaces each argument by what the [layout](crate::backend::vulkan::interface) makes of
 //! it, and each image operation by a primitive.
 //!
 //! ```llvm
@@ -14,15 +14,15 @@ use inkwell::module::Module;
 use inkwell::values::{InstructionOpcode::*, InstructionValue};
 use ocl_reflection::{ArgumentKind, Content, Location, Reflection};
 
-use super::images::{self, Rules};
-use super::launch;
-use super::layout::{self, Needs};
 use super::resources::Resources;
+use super::{images, launch};
 use crate::Target;
 use crate::analysis::calls::with_callees;
 use crate::analysis::kernel::{Argument, Kernel, Kind};
 use crate::analysis::{access, unresolved, uses};
 use crate::backend::vulkan::dialect::{self, LOCAL_MEM_FENCE, Primitive};
+use crate::backend::vulkan::interface::kernels::{Needs, Planner};
+use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::{Error, Result};
 use crate::ir::Cursor;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
@@ -38,39 +38,31 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    if dialect::has_reflection(module) {
-        return Ok(());
-    }
-    let options = session.options;
-    dialect::Binary::record(module, options);
-    if !options.clvk {
+    let profile = &*Profile::of(session);
+    profile.binary.record(module);
+    if !profile.host.divides_launches {
         launch::derive_from_dispatch(module);
     }
-    let rules = Rules::new(options);
     let operations: HashMap<_, _> = HashMap::from_iter(session.for_each_kernel(module, |kernel| {
         check(kernel)?;
         Ok((kernel.name.clone(), access::operations(kernel, Builtin::is_opencl)?))
     }));
-    let mut literals: Vec<_> =
-        operations.values().flatten().filter_map(|read| rules.bound_literal(read)).collect();
-    literals.sort_by_key(|literal| literal.bits());
-    literals.dedup();
+    let fields =
+        if profile.host.divides_launches { launch::fields_in_use(module) } else { Vec::new() };
+    let planner = Planner::new(profile, operations.values().flatten(), fields);
 
-    let regions = options.clvk.then(|| launch::push_constants(module));
     let mut reflection = Reflection::new(Target::Vulkan, module.triple());
     reflection.kernels = session.for_each_kernel(module, |kernel| {
         let code = Vec::from_iter(
             with_callees(kernel.function).into_iter().flat_map(FunctionExt::instructions),
         );
         let operations = &operations[&kernel.name];
-        // clvk binds no null buffers.
-        let tests_for_null = !options.clvk && code.iter().copied().any(may_test_for_null);
         let needs =
-            Needs { operations, literals: &literals, regions: regions.as_ref(), tests_for_null };
-        let described = layout::describe(kernel, &module.target_data(), &needs, options)?;
+            Needs { operations, tests_for_null: code.iter().copied().any(may_test_for_null) };
+        let described = planner.lay_out(kernel, &module.target_data(), &needs)?;
         let resources = Resources::new(module, &described, code.into_iter().any(publishes_writes));
         signature::rewrite(module, kernel, &[], |function, _| {
-            images::lower(&resources, operations, rules);
+            images::lower(&resources, operations, profile);
             launch::read_from_push_constants(&resources, function.instructions());
             let entry = Cursor::at_entry(function);
             for argument in kernel.arguments.iter().filter(|argument| argument.value.is_used()) {
@@ -80,7 +72,7 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         })?;
         Ok(described)
     });
-    dialect::set_reflection(module, session, reflection);
+    session.reflection = Some(reflection);
     literal::erase_unused(module);
     Ok(())
 }
@@ -125,8 +117,8 @@ fn fetch<'ctx>(
 ) -> Value<'ctx> {
     let (described, ty) = (&resources.kernel.arguments[argument.index], argument.value.ty());
     let cast = |pointer| entry.cast_pointer(pointer, ty);
-    match (described.kind, described.bindings[0].location) {
-        (ArgumentKind::Local { .. }, Location::SpecConstant { id }) => {
+    match (described.kind, described.bindings.first().map(|it| it.location)) {
+        (ArgumentKind::Local { .. }, Some(Location::SpecConstant { id })) => {
             cast(resources.local(argument.index, id))
         }
         (ArgumentKind::Buffer { .. }, _) => {
@@ -139,7 +131,7 @@ fn fetch<'ctx>(
             let flag = Primitive::SpecConstant.call(resources.module, entry, id.ty(), &[id]);
             entry.select(entry.icmp_by(NE, flag, 0), ty.null(), start)
         }
-        (ArgumentKind::Value { size }, location) => {
+        (ArgumentKind::Value { size }, Some(location)) => {
             let bytes = resources.bytes(entry, location);
             let is_in_buffer = matches!(location, Location::ValueBuffer { .. });
             let passed = kernel.passed_type(argument);

@@ -15,10 +15,12 @@ use std::collections::HashSet;
 use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode::FRem};
 
+use super::accuracy::Accuracy;
 use super::{native_halves, natives, subnormals};
 use crate::analysis::kernel::{self, Kernel};
-use crate::backend::vulkan::features::FLOAT;
+use crate::backend::vulkan::dialect::NATIVE;
 use crate::backend::vulkan::isa::is_64_bit;
+use crate::backend::vulkan::profile::Profile;
 use crate::builtins::link::{self, Libraries};
 use crate::builtins::{groups, half_builtins, maths, relaxed};
 use crate::diagnostic::Result;
@@ -26,7 +28,6 @@ use crate::ir::Cursor;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::opencl::space::{gpu, spir};
 use crate::opencl::{function_name, mangling};
-use crate::options::Options;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 use crate::resolve::internalize;
@@ -36,9 +37,6 @@ const LIBRARY_64: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/vulkan64.bc"
 const GROUPS_32: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/vulkan32_groups.bc"));
 const GROUPS_64: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/vulkan64_groups.bc"));
 const LIBCLC: &str = "nvptx64--.bc";
-
-/// The approximations that Vulkan has for floats.
-pub const NATIVE: [&str; 8] = ["exp", "exp2", "log", "log2", "sin", "cos", "tan", "sqrt"];
 
 /// SPIR's numbers for `constant` and `generic`, each with NVPTX's.
 const SPACES: [(u32, u32); 2] = [(spir::CONSTANT, gpu::CONSTANT), (spir::GENERIC, gpu::GENERIC)];
@@ -50,19 +48,25 @@ pub static PASS: Pass = Pass {
 };
 
 fn link(module: &Module, session: &mut Session) -> Result<()> {
-    let options = session.options;
+    let profile = &*Profile::of(session);
     session.for_each_function(module, refuse_foreign_floats);
-    natives::substitute(module, options);
-    relaxed::apply(module, natives::too_rough_when_relaxed(options));
+    natives::substitute(module, profile);
+    relaxed::apply(module, if profile.relaxes_exponentials { &[] } else { &["exp", "exp2"] });
     // A device's native built-ins are accurate only for floats, so halves do not use them.
     half_builtins::rewrite(module);
-    groups::link(module, if is_64_bit(&module.triple()) { GROUPS_64 } else { GROUPS_32 })?;
-    if native_halves::are_usable(options) {
+    groups::link(
+        module,
+        session.options,
+        if is_64_bit(&module.triple()) { GROUPS_64 } else { GROUPS_32 },
+    )?;
+    if profile.computes_with_halves {
         let code = module.definitions().into_iter().flat_map(FunctionExt::instructions);
         code.for_each(native_halves::allow);
     }
     if module.get_functions().any(is_wide_atomic) {
-        link::own_library_only(module, LIBRARY_64, |name| name.starts_with("atom"))?;
+        link::own_library_only(module, session.options, LIBRARY_64, |name| {
+            name.starts_with("atom")
+        })?;
     }
     for call in module.definitions().into_iter().flat_map(FunctionExt::instructions) {
         if call.get_opcode() == FRem {
@@ -77,13 +81,13 @@ fn link(module: &Module, session: &mut Session) -> Result<()> {
     })?;
     // libclc has some of these intrinsics too.
     if replace_intrinsics(module, &maths::TRANSCENDENTAL, "") {
-        link::own_library(module, own_library(module))?;
+        link::own_library(module, session.options, own_library(module))?;
         link::libclc(module, session, LIBCLC)?;
     }
-    lower_float_fma(module, options);
-    lower_double_fma(module, options);
+    lower_float_fma(module, profile);
+    lower_double_fma(module, profile);
     replace_intrinsics(module, &["sqrt", "fma"], "__ocl_");
-    link_own(module)
+    link_own(module, session)
 }
 
 fn refuse_foreign_floats(kernel: &Kernel, function: FunctionValue) -> Result<()> {
@@ -94,12 +98,12 @@ fn refuse_foreign_floats(kernel: &Kernel, function: FunctionValue) -> Result<()>
 }
 
 /// Uses the device's `Fma` if it is known to round once, or if a test at run time shows that.
-fn lower_float_fma(module: &Module, options: &Options) {
+fn lower_float_fma(module: &Module, profile: &Profile) {
     let calls = maths::calls(module, &["fma"]).into_iter().map(|(call, _)| call);
     for call in calls.filter(|call| call.value().ty().lanes().0.float_width() == Some(32)) {
-        if natives::is_native("fma", options) {
+        if profile.native_builtins.contains("fma") {
             natives::use_instruction(module, call, "fmuladd");
-        } else if natives::is_native("mad", options) || !FLOAT.keeps_special_values(options) {
+        } else if profile.native_builtins.contains("mad") || !profile.float.keeps_special_values {
             let name = "__ocl_probed_fma";
             maths::replace_lanes(call, |cursor, x| maths::call_builtin(module, cursor, name, x));
         }
@@ -107,8 +111,8 @@ fn lower_float_fma(module: &Module, options: &Options) {
 }
 
 /// One function that keeps subnormal numbers is far smaller than twenty operations that each do.
-fn lower_double_fma(module: &Module, options: &Options) {
-    if !kernel::functions(module).into_iter().any(|it| subnormals::are_emulated(it, options)) {
+fn lower_double_fma(module: &Module, profile: &Profile) {
+    if !kernel::functions(module).into_iter().any(|it| subnormals::are_emulated(it, profile)) {
         return;
     }
     let calls = maths::calls(module, &["fma"]).into_iter().map(|(call, _)| call);
@@ -119,8 +123,8 @@ fn lower_double_fma(module: &Module, options: &Options) {
 }
 
 /// Links what is needed of `builtins.cl`, and lets any function be inlined into any other.
-pub fn link_own(module: &Module) -> Result<()> {
-    link::own_library(module, own_library(module))?;
+pub fn link_own(module: &Module, session: &Session) -> Result<()> {
+    link::own_library(module, session.options, own_library(module))?;
     allow_inlining(module);
     Ok(())
 }
@@ -155,7 +159,7 @@ fn replace_intrinsics(module: &Module, names: &[&'static str], prefix: &str) -> 
             Some(32) => NATIVE.contains(&name),
             width => width == Some(64) && name == "sqrt",
         };
-        !(has_instruction && call.may_approximate())
+        !(has_instruction && Accuracy::of(call) == Accuracy::OfDevice)
     });
     for &(call, name) in &calls {
         let name = format!("{prefix}{name}");

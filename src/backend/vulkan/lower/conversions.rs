@@ -15,26 +15,25 @@ use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionValue};
 
 use crate::backend::vulkan::dialect::Primitive;
-use crate::backend::vulkan::features::Controls;
+use crate::backend::vulkan::profile::Profile;
 use crate::ir;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, Value};
-use crate::options::Options;
 
-pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, options: &Options) {
+pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, profile: &Profile) {
     for old in function.instructions().into_iter().filter(|&old| may_round(old) && is_exposed(old))
     {
         match old.get_opcode() {
             FPTrunc => pin_narrowing(module, old),
-            _ => pin_integer(module, old, options),
+            _ => pin_integer(module, old, profile),
         }
     }
 }
 
-fn pin_integer<'ctx>(module: &Module<'ctx>, conversion: InstructionValue<'ctx>, options: &Options) {
-    let controls = conversion.value().ty().float_width().and_then(Controls::of);
+fn pin_integer<'ctx>(module: &Module<'ctx>, conversion: InstructionValue<'ctx>, profile: &Profile) {
+    let mode = conversion.value().ty().float_width().map(|bits| profile.mode(bits));
     ir::replace(conversion, |cursor| {
         let number = cursor.builder.copy(conversion).value();
-        if controls.is_some_and(|controls| controls.keeps_special_values(options)) {
+        if mode.is_some_and(|mode| mode.keeps_special_values) {
             return Primitive::Pin.call(module, cursor, number.ty(), &[number]);
         }
         // This is exact, as no integer is near either end of a float's range.
@@ -81,6 +80,5 @@ fn is_exposed(conversion: InstructionValue) -> bool {
         matches!(user.get_opcode(), FAdd | FSub | FMul | FDiv | FCmp)
             || user.intrinsic().is_some_and(|name| name == "fmuladd")
     };
-    let is_pinned = users.iter().any(|&user| Primitive::of(user) == Some(Primitive::Pin));
-    !is_pinned && !users.iter().all(computes)
+    !users.iter().all(computes)
 }

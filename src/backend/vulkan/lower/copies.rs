@@ -39,7 +39,7 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
             _ => {}
         }
     }
-    builtins::link_own(module)?;
+    builtins::link_own(module, session)?;
     inlining::inline_pointer_passers(module, session);
     Ok(())
 }

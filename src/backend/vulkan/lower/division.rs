@@ -12,20 +12,19 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::FMul;
 use inkwell::values::InstructionValue;
 
-use crate::backend::vulkan::features::FLOAT;
+use crate::backend::vulkan::profile::{Profile, Subnormals};
 use crate::builtins::maths;
 use crate::ir;
 use crate::legalize::division::{may_be_rough, scale};
 use crate::llvm::InstructionExt;
-use crate::options::Options;
 
 /// The functions of `double_division.h`, which round correctly and never flush.
 pub const EXACT_QUOTIENT: &str = "__ocl_divide";
 pub const EXACT_ROOT: &str = "__ocl_sqrt";
 
-pub fn lower<'ctx>(module: &Module<'ctx>, division: InstructionValue<'ctx>, options: &Options) {
+pub fn lower<'ctx>(module: &Module<'ctx>, division: InstructionValue<'ctx>, profile: &Profile) {
     match division.value().ty().float_width() {
-        Some(32) => scale(module, division, !FLOAT.flushes_subnormals(options)),
+        Some(32) => scale(module, division, profile.float.subnormals != Subnormals::Flushed),
         Some(64) if !may_be_rough(division) => divide_doubles(module, division),
         _ => {}
     }

@@ -13,41 +13,38 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
 
-use super::{builtins, native_halves, operations};
+use super::{native_halves, special_values};
+use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::Result;
 use crate::ir::{self, Cursor};
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
-fn is_half(ty: Type) -> bool {
-    ty.float_width() == Some(16)
-}
-
 pub static PASS: Pass =
     Pass { name: "vulkan-lower-halves", summary: "compute halves as floats", run: Run::Plain(run) };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let (before, is_native) = (module.definitions(), native_halves::are_usable(session.options));
-    for &function in &before {
+    let profile = &*Profile::of(session);
+    for function in module.definitions() {
         let mut code = function.instructions();
-        code.retain(|instruction| instruction.types().any(is_half));
-        if !code.is_empty() {
-            code.retain(|&old| !(is_native && native_halves::lower(old, session.options)));
-            code.into_iter().for_each(|old| lower(module, old));
-            function.simplify("instsimplify,dce");
-            if is_native {
-                native_halves::finish(module, function);
-            }
+        code.retain(|instruction| instruction.types().any(is_scalar_half));
+        if code.is_empty() {
+            continue;
         }
-    }
-    builtins::link_own(module)?;
-    if module.definitions().len() > before.len() {
-        for function in module.definitions() {
-            operations::expand(module, function, session.options);
+        code.retain(|&old| !(profile.computes_with_halves && native_halves::lower(old, profile)));
+        code.into_iter().for_each(|old| lower(module, old));
+        function.simplify("instsimplify,dce");
+        if profile.computes_with_halves {
+            native_halves::finish(module, function);
         }
+        special_values::protect(module, function, profile);
     }
     Ok(())
+}
+
+fn is_scalar_half(ty: Type) -> bool {
+    ty.float_width() == Some(16)
 }
 
 fn lower<'ctx>(module: &Module<'ctx>, old: InstructionValue<'ctx>) {
@@ -83,9 +80,13 @@ fn lower<'ctx>(module: &Module<'ctx>, old: InstructionValue<'ctx>) {
         (_, Some(name)) if name == "fabs" => cursor.op_by(And, bits(0), 0x7fff),
         (Freeze, _) => bits(0),
         (Select, _) => cursor.select(old.operand(0), bits(1), bits(2)),
-        (_, Some(name)) if is_half(ty) && old.arguments().iter().all(|x| x.ty() == ty) => rounded(
-            cursor.intrinsic(module, &name, &Vec::from_iter((0..old.arguments().len()).map(wide))),
-        ),
+        (_, Some(name)) if is_scalar_half(ty) && old.arguments().iter().all(|x| x.ty() == ty) => {
+            rounded(cursor.intrinsic(
+                module,
+                &name,
+                &Vec::from_iter((0..old.arguments().len()).map(wide)),
+            ))
+        }
         _ => return,
     };
     old.replace_with(cursor.cast(BitCast, new, ty));

@@ -20,14 +20,12 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FastMathFlags, FunctionValue, InstructionValue};
 
-use super::natives::is_finite;
-use crate::backend::vulkan::dialect::{Primitive, space};
-use crate::backend::vulkan::features::Controls;
-use crate::backend::vulkan::quirks::zero_divisions;
+use super::accuracy::is_finite;
+use crate::backend::vulkan::dialect::{Primitive, hidden_zero, space};
+use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::Result;
 use crate::ir::{self, Cursor, basic};
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Value};
-use crate::options::Options;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
@@ -41,8 +39,9 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
+    let profile = Profile::of(session);
     for function in module.definitions() {
-        let mut hider = Hider::new(module, function, session.options);
+        let mut hider = Hider::new(module, function, &profile);
         let code = function.instructions();
         let mut convertible = integers_that_become_floats(&code);
         convertible.retain(|source| matches!(source.get_opcode(), FPToSI | FPToUI));
@@ -51,11 +50,6 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         hider.replaced.into_iter().for_each(InstructionValue::erase_from_basic_block);
     }
     Ok(())
-}
-
-/// An `i32` that is 0. No optimiser can tell that, or that those of `kind` 0 and 1 are equal.
-pub fn zero<'ctx>(module: &Module<'ctx>, cursor: &Cursor<'ctx>, kind: u32) -> Value<'ctx> {
-    Primitive::HiddenZero.call(module, cursor, cursor.int_type(32), &[cursor.word(kind)])
 }
 
 /// The instructions whose results may reach a conversion to a float, in their order.
@@ -122,7 +116,7 @@ fn is_waived(operation: InstructionValue) -> bool {
 
 struct Hider<'a, 'ctx> {
     module: &'a Module<'ctx>,
-    options: &'a Options,
+    profile: &'a Profile,
     /// At the start of the function, where the hidden constants are made.
     entry: Cursor<'ctx>,
     zero: Option<Value<'ctx>>,
@@ -134,11 +128,11 @@ struct Hider<'a, 'ctx> {
 }
 
 impl<'a, 'ctx> Hider<'a, 'ctx> {
-    fn new(module: &'a Module<'ctx>, function: FunctionValue<'ctx>, options: &'a Options) -> Self {
+    fn new(module: &'a Module<'ctx>, function: FunctionValue<'ctx>, profile: &'a Profile) -> Self {
         let (constants, visited, replaced) = Default::default();
         Self {
             module,
-            options,
+            profile,
             entry: Cursor::at_entry(function),
             zero: None,
             constants,
@@ -148,14 +142,15 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
     }
 
     fn protect(&mut self, operation: InstructionValue<'ctx>) {
-        let controls = |x: Value| x.ty().float_width().and_then(Controls::of);
-        let options = self.options;
-        let is_at_risk = |x: Value| controls(x).is_some_and(|it| !it.keeps_special_values(options));
+        let profile = self.profile;
+        let is_at_risk = |x: Value| {
+            x.ty().float_width().is_some_and(|bits| !profile.mode(bits).keeps_special_values)
+        };
         if is_waived(operation) {
             return;
         }
         if !operation.value().operands().any(is_at_risk) {
-            if zero_divisions::affects(operation, options) {
+            if profile.avoids.zero_divisions && operation.get_opcode() == FDiv {
                 // Both operands may have been scaled.
                 let sources = operation.value().operands().filter_map(Value::as_instruction);
                 let scalings = Vec::from_iter(sources.filter(|it| it.get_opcode() == FMul));
@@ -282,7 +277,7 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
     }
 
     fn zero(&mut self) -> Value<'ctx> {
-        *self.zero.get_or_insert_with(|| zero(self.module, &self.entry, 0))
+        *self.zero.get_or_insert_with(|| hidden_zero(self.module, &self.entry, 0))
     }
 }
 

@@ -19,99 +19,23 @@ use super::native_halves;
 use super::resources::Resources;
 use crate::analysis::access::{Operation, SamplerRef};
 use crate::backend::vulkan::dialect::Primitive;
+use crate::backend::vulkan::interface::samplers::Rules;
+use crate::backend::vulkan::profile::Profile;
 use crate::ir::Cursor;
 use crate::legalize::rescale::{self, NORMALIZED_FIELD, Settings, Spelling};
-use crate::legalize::slots::{self, Fact, Slot};
+use crate::legalize::slots::{Fact, Slot};
 use crate::legalize::texel::Lowering;
 use crate::llvm::{Type, Value};
+use crate::opencl::format::{CL_BGRA, CL_R, CL_RG, CL_SIGNED_INT8, CL_UNSIGNED_INT8};
 use crate::opencl::{Addressing, Builtin, Coordinate, Filter, ImageType, Query, Sampler, Texel};
-use crate::options::Options;
-
-const CL_R: u64 = 0x10B0;
-const CL_RG: u64 = 0x10B2;
-const CL_BGRA: u64 = 0x10B6;
-/// The channel types of 16 and 32 bits have the next two values after each of these.
-const CL_SIGNED_INT8: u64 = 0x10D7;
-const CL_UNSIGNED_INT8: u64 = 0x10DA;
-
-/// The choices that depend on which host launches the kernel.
-#[derive(Clone, Copy)]
-pub struct Rules {
-    /// clvk's samplers have an integer border. Unless a kernel takes a value, clvk also loses the
-    /// formats and sampler bits when some arguments are set again. So the shader asks for as few of
-    /// them as it can.
-    is_for_clvk: bool,
-    swaps_bgra: bool,
-    has_halves: bool,
-}
-
-impl Rules {
-    pub fn new(options: &Options) -> Self {
-        let device = options.vulkan_device.as_ref();
-        let swaps_bgra = device.is_some_and(|device| device.swaps_bgra_texel_buffers);
-        Self {
-            is_for_clvk: options.clvk,
-            swaps_bgra,
-            has_halves: native_halves::are_usable(options),
-        }
-    }
-
-    /// What an operation needs to be told by the host.
-    pub fn facts(self, operation: &Operation) -> impl Iterator<Item = Slot> + use<> {
-        let fact = match operation.builtin {
-            Builtin::Write { texel: Texel::Int | Texel::Uint, .. } => Some(Fact::ChannelDataType),
-            _ => (self.may_fetch_border(operation) || self.may_swap(operation))
-                .then_some(Fact::ChannelOrder),
-        };
-        let format = fact.map(|fact| Slot { fact, argument: operation.image() });
-        let takes_any_sampler = match operation.builtin {
-            Builtin::Read { image, .. } => self.is_for_clvk && is_plain(image),
-            _ => false,
-        };
-        slots::subject(operation).filter(|_| !takes_any_sampler).into_iter().chain(format)
-    }
-
-    /// The sampler that the host makes for a read with a literal: that one, or its normalized copy.
-    pub fn bound_literal(self, operation: &Operation) -> Option<Sampler> {
-        let (Builtin::Read { image, has_sampler: true, .. }, Some(SamplerRef::Literal(sampler))) =
-            (operation.builtin, operation.sampler)
-        else {
-            return None;
-        };
-        let needs_normalized = !is_plain(image)
-            || matches!(sampler.addressing, Addressing::Repeat | Addressing::MirroredRepeat)
-            || self.may_fetch_border(operation);
-        Some(Sampler { normalized: sampler.normalized || needs_normalized, ..sampler })
-    }
-
-    /// Whether a read does without its sampler. Integer images are never filtered.
-    fn fetches(self, operation: &Operation) -> bool {
-        let is_integer =
-            matches!(operation.builtin, Builtin::Read { texel: Texel::Int | Texel::Uint, .. });
-        is_integer && !self.is_for_clvk
-    }
-
-    fn may_fetch_border(self, operation: &Operation) -> bool {
-        self.fetches(operation)
-            && match operation.sampler {
-                Some(SamplerRef::Literal(sampler)) => sampler.addressing == Addressing::Clamp,
-                _ => true,
-            }
-    }
-
-    fn may_swap(self, operation: &Operation) -> bool {
-        self.swaps_bgra
-            && matches!(operation.builtin, Builtin::Read { image: ImageType::Image1dBuffer, .. })
-    }
-}
-
-/// Whether Vulkan can sample it at unnormalized coordinates.
-fn is_plain(image: ImageType) -> bool {
-    !image.is_array() && image.dimensions() < 3
-}
 
 /// Replaces the operations of one kernel.
-pub fn lower<'ctx>(resources: &Resources<'_, 'ctx>, operations: &[Operation<'ctx>], rules: Rules) {
+pub fn lower<'ctx>(
+    resources: &Resources<'_, 'ctx>,
+    operations: &[Operation<'ctx>],
+    profile: &Profile,
+) {
+    let rules = Rules(profile.host);
     // A query uses the same variable as the image's reads and writes, if it has any.
     let mut texels = vec![Texel::Float; resources.kernel.arguments.len()];
     for operation in operations {
@@ -127,7 +51,7 @@ pub fn lower<'ctx>(resources: &Resources<'_, 'ctx>, operations: &[Operation<'ctx
         };
         let previous = operation.call.get_previous_instruction();
         let next = operation.call.get_next_instruction().expect("a block has a terminator");
-        let speller = Speller {
+        let access = Access {
             resources,
             lowering: Lowering::new(resources.module, operation),
             image: resources.image(operation.image(), texel),
@@ -136,13 +60,13 @@ pub fn lower<'ctx>(resources: &Resources<'_, 'ctx>, operations: &[Operation<'ctx
             rules,
         };
         match operation.builtin {
-            Builtin::Read { has_sampler: true, .. } if rules.fetches(&operation) => speller.fetch(),
-            Builtin::Read { has_sampler: true, .. } => speller.sample(),
-            Builtin::Read { .. } => speller.read(),
-            Builtin::Query { query, .. } => speller.query(query),
-            _ => speller.write(),
+            Builtin::Read { has_sampler: true, .. } if rules.fetches(&operation) => access.fetch(),
+            Builtin::Read { has_sampler: true, .. } => access.sample(),
+            Builtin::Read { .. } => access.read(),
+            Builtin::Query { query, .. } => access.query(query),
+            _ => access.write(),
         }
-        if rules.has_halves && texel == Texel::Half {
+        if profile.computes_with_halves && texel == Texel::Half {
             // The new code converts the channels.
             let added =
                 successors(next.get_previous_instruction(), |it| it.get_previous_instruction());
@@ -151,7 +75,7 @@ pub fn lower<'ctx>(resources: &Resources<'_, 'ctx>, operations: &[Operation<'ctx
     }
 }
 
-struct Speller<'a, 'ctx> {
+struct Access<'a, 'ctx> {
     resources: &'a Resources<'a, 'ctx>,
     lowering: Lowering<'a, 'ctx>,
     image: Value<'ctx>,
@@ -160,7 +84,7 @@ struct Speller<'a, 'ctx> {
     rules: Rules,
 }
 
-impl<'ctx> Speller<'_, 'ctx> {
+impl<'ctx> Access<'_, 'ctx> {
     fn sample(&self) {
         let (cursor, operation) = (&self.lowering.cursor, &self.lowering.operation);
         let (sampler, position, addressing, is_normalized) =
@@ -368,7 +292,7 @@ impl<'ctx> Speller<'_, 'ctx> {
 }
 
 /// A slot is named here by its sampler's index among the arguments.
-impl<'ctx> Spelling<'ctx> for Speller<'_, 'ctx> {
+impl<'ctx> Spelling<'ctx> for Access<'_, 'ctx> {
     fn size(&self, cursor: &Cursor<'ctx>, _: Value<'ctx>, shape: ImageType) -> Value<'ctx> {
         let mut sizes = self.sizes();
         sizes.truncate(shape.dimensions() as usize);

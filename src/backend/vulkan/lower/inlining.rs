@@ -12,6 +12,7 @@ use inkwell::values::InstructionOpcode::*;
 
 use super::launch;
 use crate::backend::vulkan::dialect;
+use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt};
 use crate::pass::session::Session;
@@ -26,7 +27,11 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let readers = if session.options.clvk { launch::readers(module) } else { HashSet::new() };
+    let readers = if Profile::of(session).host.divides_launches {
+        launch::readers(module)
+    } else {
+        HashSet::new()
+    };
     let must_go = |function| !dialect::is_callable(function) || readers.contains(&function);
     flatten::mark(module, session, "a shader has no stack", must_go);
     Ok(())

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::Mul;
 use inkwell::values::{FunctionValue, InstructionValue};
-use ocl_reflection::{Binding, Content, Location};
+use ocl_reflection::Content;
 
 use super::resources::Resources;
 use crate::analysis::calls::with_callers;
@@ -19,9 +19,6 @@ use crate::ir;
 use crate::llvm::{FunctionExt, InstructionExt};
 
 const PREFIX: &str = "vulkan.launch.";
-
-/// Each field is three words.
-const FIELD_BYTES: u32 = 12;
 
 /// In the order of their push constants.
 const FIELDS: [(&str, Content); 6] = [
@@ -47,22 +44,14 @@ pub fn readers<'ctx>(module: &Module<'ctx>) -> HashSet<FunctionValue<'ctx>> {
     with_callers(module.get_functions().filter(|function| is_field(&function.name())))
 }
 
-/// Places the fields that any kernel reads at the start of the push constants, as clvk has one
-/// place for each in the whole module. Returns them, and the bytes that they take.
-pub fn push_constants(module: &Module) -> (Vec<Binding>, u32) {
+/// The fields that any kernel reads. clvk has one place for each in the whole module.
+pub fn fields_in_use(module: &Module) -> Vec<Content> {
     let is_read = |name: &str| {
         module.get_function(&format!("{PREFIX}{name}")).is_some_and(FunctionExt::is_referenced)
     };
     // clvk starts the push constant range at the first field, so there must be at least one.
     let fields = FIELDS.into_iter().filter(|(name, what)| *what == FIELDS[0].1 || is_read(name));
-    let bindings = Vec::from_iter(fields.zip(0..).map(|((_, what), index)| {
-        Binding::new(
-            what,
-            Location::PushConstant { offset: index * FIELD_BYTES, size: FIELD_BYTES },
-        )
-    }));
-    let bytes = bindings.len() as u32 * FIELD_BYTES;
-    (bindings, bytes)
+    fields.map(|(_, what)| what).collect()
 }
 
 /// Reads the fields in a kernel's own `code` from its push constants.

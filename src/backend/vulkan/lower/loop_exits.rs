@@ -4,8 +4,8 @@
 use inkwell::IntPredicate::NE;
 use inkwell::module::Module;
 
-use super::hiding;
 use crate::analysis::calls::with_callers;
+use crate::backend::vulkan::dialect::hidden_zero;
 use crate::diagnostic::Result;
 use crate::legalize::loop_exits;
 use crate::llvm::{FunctionExt, ModuleExt};
@@ -25,7 +25,7 @@ fn run(module: &Module, _: &mut Session) -> Result<()> {
     }));
     for function in module.definitions().into_iter().filter(|it| collective.contains(it)) {
         loop_exits::keep_calls(function, &collective, |cursor| {
-            cursor.icmp_by(NE, hiding::zero(module, cursor, 0), 0)
+            cursor.icmp_by(NE, hidden_zero(module, cursor, 0), 0)
         });
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! What the target needs, whatever the state of LLVM.
 
+pub mod accuracy;
 pub mod addressing;
 pub mod arguments;
 pub mod builtins;
@@ -11,20 +12,19 @@ pub mod division;
 pub mod double_ranges;
 pub mod foreign_pointers;
 pub mod halves;
+pub mod helpers;
 pub mod hiding;
 pub mod images;
 pub mod inlining;
 pub mod integers;
 pub mod intrinsics;
 pub mod launch;
-pub mod layout;
 pub mod loop_exits;
 pub mod loops;
 pub mod memory;
 pub mod native_halves;
 pub mod natives;
 pub mod operations;
-pub mod placeholders;
 pub mod printf;
 pub mod resources;
 pub mod scalarize;

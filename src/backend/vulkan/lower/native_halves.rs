@@ -1,7 +1,7 @@
 //! Computes with the device's own halves, where its description says that they round correctly.
 //!
 //! They may still be flushed to zero. OpenCL allows that in arithmetic, but not in `vload_half`,
-//! `vstore_half` or `nextafter`. So the kernel's own operations are marked `afn` before the
+//! `vstore_half` or `nextafter`. So the kernel's own operations get the [device's accuracy](Accuracy) before the
 //! libraries are linked, and the others stay in [software](super::halves).
 //!
 //! ```llvm
@@ -13,25 +13,11 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionValue};
 
+use super::accuracy::{Accuracy, on_device};
 use super::conversions;
-use super::natives::on_device;
-use crate::backend::vulkan::features::HALF;
-use crate::device::Feature::{Float16, RoundToEven16, SpecialValues16};
+use crate::backend::vulkan::profile::{Profile, Subnormals};
 use crate::ir::{self, Cursor};
 use crate::llvm::{FunctionExt, InstructionExt, Type, Value};
-use crate::options::Options;
-
-pub fn is_half(ty: Type) -> bool {
-    ty.lanes().0.float_width() == Some(16)
-}
-
-pub fn are_usable(options: &Options) -> bool {
-    options.vulkan_device.as_ref().is_some_and(|device| {
-        device.has(Float16)
-            && device.has(RoundToEven16)
-            && (options.clvk || device.has(SpecialValues16))
-    })
-}
 
 /// Lets the device do an instruction, if that computes with halves.
 pub fn allow(instruction: InstructionValue) {
@@ -39,18 +25,19 @@ pub fn allow(instruction: InstructionValue) {
         instruction.get_opcode(),
         FAdd | FSub | FMul | FDiv | FNeg | FCmp | FPExt | FPTrunc
     ) || instruction.intrinsic().is_some_and(|name| name == "fmuladd");
-    if computes && instruction.types().any(is_half) {
+    if computes && instruction.types().any(Type::has_halves) {
         on_device(instruction.value());
     }
 }
 
 /// Leaves `old` to the device, in a form that Vulkan has. Returns false if it needs software.
-pub fn lower(old: InstructionValue, options: &Options) -> bool {
+pub fn lower(old: InstructionValue, profile: &Profile) -> bool {
     let (cursor, ty, opcode) = (Cursor::before(old), old.value().ty(), old.get_opcode());
     let float = cursor.float_type();
     let wide = |index| on_device(cursor.cast(FPExt, old.operand(index), float));
     let rounded = |x| on_device(cursor.cast(FPTrunc, x, ty));
-    let is_allowed = old.may_approximate() || HALF.keeps_subnormals(options);
+    let is_allowed =
+        Accuracy::of(old) == Accuracy::OfDevice || profile.half.subnormals == Subnormals::Preserved;
     match (opcode, old.intrinsic().as_deref()) {
         // These only move a half, and so cannot flush it.
         (Phi | Select, _) => {}
@@ -67,7 +54,7 @@ pub fn lower(old: InstructionValue, options: &Options) -> bool {
         // Vulkan's quotient of halves is too rough.
         (FDiv, _) => old.replace_with(rounded(cursor.op(FDiv, wide(0), wide(1)))),
         (_, Some("fabs" | "minnum" | "maxnum" | "fmuladd"))
-            if !HALF.keeps_special_values(options) => {}
+            if !profile.half.keeps_special_values => {}
         (_, Some("fmuladd")) => {
             let product = on_device(cursor.op(FMul, old.operand(0), old.operand(1)));
             old.replace_with(on_device(cursor.op(FAdd, product, old.operand(2))));
@@ -80,7 +67,7 @@ pub fn lower(old: InstructionValue, options: &Options) -> bool {
 /// This must run after the last step that creates halves.
 pub fn finish<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>) {
     for old in function.instructions() {
-        if old.get_opcode() == FPTrunc && is_half(old.value().ty()) && may_be_extended(old) {
+        if old.get_opcode() == FPTrunc && old.value().ty().has_halves() && may_be_extended(old) {
             conversions::pin_narrowing(module, old);
         }
     }

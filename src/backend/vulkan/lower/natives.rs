@@ -1,5 +1,5 @@
 //! Sends calls of built-in functions to the device's own instructions, where its description says
-//! that those are accurate enough. An intrinsic with `afn` stands for such an instruction.
+//! that those are accurate enough.
 //!
 //! ```llvm
 //! @_Z8half_expf(%x)        =>   @_Z10native_expf(%x)
@@ -7,14 +7,13 @@
 //! ```
 
 use inkwell::module::Module;
-use inkwell::values::{FastMathFlags, InstructionValue};
+use inkwell::values::InstructionValue;
 
-use super::native_halves;
-use crate::backend::vulkan::features::HALF;
+use super::accuracy::{is_finite, on_device};
+use crate::backend::vulkan::profile::Profile;
 use crate::builtins::maths::{builtin_calls, redirect};
 use crate::ir;
 use crate::llvm::{InstructionExt, Value};
-use crate::options::Options;
 
 /// The functions that OpenCL C also has with `native_` in front, for floats.
 const APPROXIMATED: [&str; 14] = [
@@ -33,45 +32,27 @@ const INSTRUCTIONS: [(&str, &str); 7] = [
     ("mad", "fmuladd"),
 ];
 
-pub fn is_native(name: &str, options: &Options) -> bool {
-    options.vulkan_device.as_ref().is_some_and(|device| device.native_builtins.contains(name))
-}
-
-/// Vulkan allows its exponentials `3 + 2|x|` ulp, and OpenCL's relaxed limit is that rounded down.
-/// lavapipe is between the two, so a device that is described must vouch for its `exp2`.
-pub fn too_rough_when_relaxed(options: &Options) -> &'static [&'static str] {
-    match options.vulkan_device.is_some() && !is_native("exp2", options) {
-        true => &["exp", "exp2"],
-        false => &[],
-    }
-}
-
-pub fn substitute(module: &Module, options: &Options) {
+pub fn substitute(module: &Module, profile: &Profile) {
     let instruction = |name: &str| INSTRUCTIONS.iter().find(|(known, _)| *known == name);
     for (call, name) in builtin_calls(module, 32) {
         let plain = name.strip_prefix("half_").unwrap_or(&name);
         if let Some((_, intrinsic)) = instruction(&name) {
-            if is_native(&name, options) || (name != "fma" && is_finite(call)) {
+            if profile.native_builtins.contains(&name) || (name != "fma" && is_finite(call)) {
                 use_instruction(module, call, intrinsic);
             }
-        } else if APPROXIMATED.contains(&plain) && is_native(&name, options) {
+        } else if APPROXIMATED.contains(&plain) && profile.native_builtins.contains(&name) {
             redirect(module, call, &format!("native_{plain}"));
         } else if plain != name && !["divide", "recip"].contains(&plain) {
             // Our exact functions are faster than libclc's `half_` ones.
             redirect(module, call, plain);
         }
     }
-    if native_halves::are_usable(options) && !HALF.keeps_special_values(options) {
+    if profile.computes_with_halves && !profile.half.keeps_special_values {
         for (call, name) in builtin_calls(module, 16) {
             let found = instruction(&name).filter(|_| name != "fma");
             found.inspect(|(_, intrinsic)| use_instruction(module, call, intrinsic));
         }
     }
-}
-
-/// Whether the source has promised that there are no infinities and no NaNs.
-pub fn is_finite(instruction: InstructionValue) -> bool {
-    instruction.has_fast_math_flags(FastMathFlags::NoNaNs | FastMathFlags::NoInfs)
 }
 
 /// Replaces a call by an intrinsic that later passes leave as it is.
@@ -86,10 +67,4 @@ pub fn use_instruction<'ctx>(module: &Module<'ctx>, call: InstructionValue<'ctx>
         let operands = Vec::from_iter(call.arguments().into_iter().map(widen));
         on_device(cursor.intrinsic(module, intrinsic, &operands))
     });
-}
-
-/// Marks a new operation as one that the device does with its own instruction.
-pub fn on_device(operation: Value) -> Value {
-    operation.as_instruction().inspect(|new| new.add_fast_math_flags(FastMathFlags::ApproxFunc));
-    operation
 }

@@ -14,12 +14,12 @@ use inkwell::values::{FunctionValue, InstructionValue};
 use super::intrinsics::Expander;
 use super::{contraction, conversions, division, special_values, subnormals};
 use crate::backend::vulkan::dialect::Primitive;
+use crate::backend::vulkan::profile::Profile;
 use crate::backend::vulkan::quirks::double_rounding;
 use crate::diagnostic::Result;
 use crate::ir;
 use crate::legalize::{atomics, overflow};
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt};
-use crate::options::Options;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
@@ -30,11 +30,12 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    module.definitions().into_iter().for_each(|function| expand(module, function, session.options));
+    let profile = Profile::of(session);
+    module.definitions().into_iter().for_each(|function| expand(module, function, &profile));
     Ok(())
 }
 
-pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, options: &Options) {
+pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, profile: &Profile) {
     overflow::expand(function);
     for old in function.instructions() {
         let expander = || Expander::before(module, old);
@@ -58,10 +59,9 @@ pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, option
                 widen_booleans(old)
             }
             FAdd | FSub => contraction::fuse(module, old),
-            FDiv => division::lower(module, old, options),
+            FDiv => division::lower(module, old, profile),
             Call if Primitive::of(old) == Some(Primitive::UpperProduct) => {
-                if options.vulkan_device.as_ref().is_some_and(|it| it.has_faulty_extended_products)
-                {
+                if profile.avoids.extended_products {
                     old.replace_with(expander().upper_product(old.operand(0), old.operand(1)));
                 }
             }
@@ -74,12 +74,12 @@ pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, option
             _ => {}
         }
     }
-    if double_rounding::QUIRK.is_on(options) {
+    if profile.avoids.double_rounding {
         double_rounding::apply(module, function);
     }
-    conversions::protect(module, function, options);
-    special_values::protect(module, function, options);
-    subnormals::protect(module, function, options);
+    conversions::protect(module, function, profile);
+    special_values::protect(module, function, profile);
+    subnormals::protect(module, function, profile);
 }
 
 /// SPIR-V's booleans are not numbers.

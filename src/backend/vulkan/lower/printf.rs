@@ -13,17 +13,17 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::{FPExt, PtrToInt, Shl};
 use inkwell::values::InstructionValue;
 use inkwell::{AtomicOrdering, AtomicRMWBinOp};
-use ocl_reflection::{Binding, Content, Location, PrintfFormat};
-use rspirv::spirv::Decoration;
+use ocl_reflection::{Content, PrintfFormat};
 
-use super::layout;
 use crate::analysis::calls::with_callers;
-use crate::backend::vulkan::dialect::{self, address, decorate, space};
-use crate::device::Device;
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::backend::vulkan::dialect::{self, address, space};
+use crate::backend::vulkan::interface::Interface;
+use crate::backend::vulkan::profile::Profile;
+use crate::diagnostic::{Error, Result};
 use crate::ir::Cursor;
+use crate::legalize::printf::{self, Call, literal};
 use crate::llvm::{FunctionExt, InstructionExt, Value};
-use crate::opencl::printf::{self, Conversion};
+use crate::opencl::printf::Conversion;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
@@ -34,44 +34,29 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let mut reflection = dialect::reflection(module)?;
     let printf = module.get_function("printf").filter(|it| !it.is_defined() && it.is_referenced());
     let Some(printf) = printf else { return Ok(()) };
-    let set = layout::last_set(&reflection, session.options, "printf's buffer")?;
+    let host = Profile::of(session).host;
     let buffer = dialect::words(module, 0, space::STORAGE_BUFFER, "printf_buffer");
-    decorate(buffer, Decoration::DescriptorSet, Some(set));
-    decorate(buffer, Decoration::Binding, Some(0));
-
-    let device = session.options.vulkan_device.as_ref();
-    let bytes = device.unwrap_or(&Device::default()).printf_buffer_bytes;
     let (printers, mut formats) = (with_callers([printf]), Vec::new());
     Error::gather(printf.call_sites().into_iter().rev().map(|call| {
-        let record = record(call, &mut formats)?;
-        append(call, &record, address(buffer), bytes / 4);
+        let record = record(call, &mut formats, host.misreads_formats)?;
+        append(call, &record, address(buffer), host.printf_buffer_bytes / 4);
         Ok(())
     }))?;
-
-    let location = Location::Descriptor { set, binding: 0 };
-    let binding = Binding::new(Content::Printf { bytes, formats }, location);
-    for kernel in &mut reflection.kernels {
-        if module.get_function(&kernel.name).is_some_and(|it| printers.contains(&it)) {
-            kernel.launch.push(binding.clone());
-        }
-    }
-    dialect::set_reflection(module, session, reflection);
-    Ok(())
+    let content = Content::Printf { bytes: host.printf_buffer_bytes, formats };
+    let prints = |name: &str| module.get_function(name).is_some_and(|it| printers.contains(&it));
+    Interface::with(session, |interface, _| interface.bind(buffer, content, prints))
 }
 
-/// The numbers that a call appends.
+/// The numbers that a call appends. If the host `misreads` formats, `%%` becomes a `%c`, and a format
+/// without a conversion gets a `%s` of nothing.
 fn record<'ctx>(
     call: InstructionValue<'ctx>,
     formats: &mut Vec<PrintfFormat>,
+    misreads: bool,
 ) -> Result<Vec<Value<'ctx>>> {
-    let error = |cause: &str| {
-        let error = Diagnostic::new(format!("printf in '{}': {cause}", call.function().name()));
-        error.at(call.position()).help(printf::HELP)
-    };
-    let (cursor, mut arguments) = (Cursor::before(call), call.arguments().into_iter());
+    let cursor = Cursor::before(call);
     let mut number_of = |text: &[u8], sizes| {
         let format = PrintfFormat::new(String::from_utf8_lossy(text).into_owned(), sizes);
         let known = formats.iter().position(|known| *known == format);
@@ -80,43 +65,28 @@ fn record<'ctx>(
             formats.len() - 1
         }) as u32)
     };
-    let text =
-        arguments.next().and_then(literal).ok_or_else(|| error("the format is not a literal"))?;
-    // clvk misreads `%%`, and drops all that follows a format without a conversion.
-    let (mut text, conversions) =
-        printf::to_c(&text, b"%c").ok_or_else(|| error("the format is not valid"))?;
+    let Call { mut format, conversions } = Call::read(call, if misreads { b"%c" } else { b"%%" })?;
     let mut fields = Vec::new();
-    if conversions.is_empty() {
-        text.extend(b"%s");
+    if misreads && conversions.is_empty() {
+        format.extend(b"%s");
         fields.push(number_of(b"", Vec::new()));
     }
-    for conversion in conversions {
-        if conversion.letter == b'%' {
-            fields.push(cursor.word(b'%'.into()));
-            continue;
-        }
-        let fits = |it: &Value| it.ty().lanes().1 == conversion.lanes && it.as_basic().is_some();
-        let argument = arguments.next().filter(fits);
-        let argument =
-            argument.ok_or_else(|| error("a conversion has no argument of its width"))?;
-        if conversion.letter == b's' {
-            let string = literal(argument).ok_or_else(|| error("a string is not a literal"))?;
-            fields.push(number_of(&string, Vec::new()));
-        } else {
-            fields.extend(
-                cursor.parts(argument).into_iter().map(|x| promote(&cursor, x, conversion)),
-            );
+    for (conversion, argument) in conversions {
+        match argument {
+            None => fields.extend(misreads.then(|| cursor.word(b'%'.into()))),
+            Some(string) if conversion.letter == b's' => {
+                let fault = || printf::error(call, "a string is not a literal");
+                fields.push(number_of(&literal(string).ok_or_else(fault)?, Vec::new()));
+            }
+            Some(number) => {
+                let lanes = cursor.parts(number).into_iter();
+                fields.extend(lanes.map(|x| promote(&cursor, x, conversion)));
+            }
         }
     }
     let sizes = fields.iter().map(|field| size_of(*field)).collect();
-    fields.insert(0, number_of(&text, sizes));
+    fields.insert(0, number_of(&format, sizes));
     Ok(fields)
-}
-
-fn literal(pointer: Value) -> Option<Vec<u8>> {
-    let initializer = pointer.cast_source().unwrap_or(pointer).initializer()?;
-    // An empty string is all zeros, which LLVM does not count as text.
-    initializer.as_c_string().or_else(|| (initializer == initializer.ty().null()).then(Vec::new))
 }
 
 fn size_of(field: Value) -> u32 {
@@ -125,15 +95,12 @@ fn size_of(field: Value) -> u32 {
 
 /// A number of 32 or 64 bits. A float stays one, since a double would need a feature.
 fn promote<'ctx>(cursor: &Cursor<'ctx>, x: Value<'ctx>, conversion: Conversion) -> Value<'ctx> {
-    let Conversion { bits, is_signed, .. } = conversion;
     let widened = x.as_instruction().filter(|source| source.get_opcode() == FPExt);
     let x = widened.map_or(x, |widened| widened.operand(0));
     match (x.ty().float_width(), x.ty().int_width()) {
         (Some(16), _) => cursor.resize_float(x, cursor.float_type()),
         (Some(_), _) => x,
-        (_, Some(_)) => {
-            cursor.resize_as(cursor.resize_as(x, bits, is_signed), bits.max(32), is_signed)
-        }
+        (_, Some(_)) => printf::promote(cursor, x, conversion),
         _ => cursor.cast(PtrToInt, x, cursor.int_type(32)),
     }
 }

@@ -9,8 +9,8 @@ use ocl_reflection as reflection;
 use ocl_reflection::{AddressSpace, ArgumentKind, Location};
 use rspirv::spirv::{Decoration, Dim};
 
-use super::layout;
 use crate::backend::vulkan::dialect::{self, address, decorate, space};
+use crate::backend::vulkan::interface::kernels;
 use crate::ir::Cursor;
 use crate::legalize::slots::Slot;
 use crate::llvm::{Type, Value, VariableExt};
@@ -92,7 +92,8 @@ impl<'a, 'ctx> Resources<'a, 'ctx> {
 
     pub fn fact(&self, cursor: &Cursor<'ctx>, slot: Slot) -> Value<'ctx> {
         let bindings = &self.kernel.arguments[slot.argument].bindings;
-        let binding = bindings.iter().find(|binding| binding.content == layout::content(slot.fact));
+        let binding =
+            bindings.iter().find(|binding| binding.content == kernels::content(slot.fact));
         let at = self.bytes(cursor, binding.expect("the layout has every fact in use").location);
         cursor.load(cursor.int_type(32), at, 4)
     }

@@ -16,26 +16,24 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FastMathFlags, FunctionValue, InstructionValue};
 
-use super::natives;
+use super::accuracy::{Accuracy, is_finite};
 use crate::backend::vulkan::dialect::Primitive;
-use crate::backend::vulkan::features::Controls;
+use crate::backend::vulkan::profile::{Profile, Subnormals};
 use crate::ir::{self, Cursor};
 use crate::llvm::{FunctionExt, InstructionExt, Value};
-use crate::options::Options;
 
-pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, options: &Options) {
+pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, profile: &Profile) {
     for call in function.instructions() {
-        // Halves are skipped, because this runs again once they have become floats.
-        let width = call.value().ty().float_width().filter(|&bits| bits > 16);
-        let Some(controls) = width.and_then(Controls::of) else { continue };
+        // Halves get their turn when they have become floats.
+        let Some(width @ 32..) = call.value().ty().float_width() else { continue };
+        let mode = profile.mode(width);
         let Some(name) = call.intrinsic() else { continue };
-        if !controls.keeps_special_values(options) || is_exempt(call) {
+        if !mode.keeps_special_values || is_exempt(call) {
             continue;
         }
         match &*name {
             "fabs" => ir::replace(call, |cursor| {
-                let size =
-                    cursor.op_by(And, cursor.bits(call.operand(0)), magnitude(controls.bits));
+                let size = cursor.op_by(And, cursor.bits(call.operand(0)), magnitude(width));
                 cursor.cast(BitCast, size, call.value().ty())
             }),
             "fmuladd" => ir::replace(call, |cursor| {
@@ -45,7 +43,7 @@ pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, optio
                 let (a, b) = (call.operand(0), call.operand(1));
                 let (low, high) = if name == "minnum" { (b, a) } else { (a, b) };
                 let is_nan = |x| Primitive::IsNan.call(module, cursor, cursor.int_type(1), &[x]);
-                let is_better = match controls.keeps_subnormals(options) {
+                let is_better = match mode.subnormals == Subnormals::Preserved {
                     true => cursor.fcmp(OLT, low, high),
                     false => {
                         let is_less = cursor.icmp(SLT, rank(cursor, low), rank(cursor, high));
@@ -62,8 +60,8 @@ pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, optio
 /// Whether the source or the device's description has allowed Vulkan's own instruction.
 fn is_exempt(call: InstructionValue) -> bool {
     let is_mad = call.intrinsic().is_some_and(|name| name == "fmuladd");
-    call.may_approximate()
-        || natives::is_finite(call)
+    Accuracy::of(call) == Accuracy::OfDevice
+        || is_finite(call)
         || (is_mad && call.has_fast_math_flags(FastMathFlags::AllowContract))
 }
 

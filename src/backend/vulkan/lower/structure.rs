@@ -1,4 +1,4 @@
-//! `vulkan-structurize`: leaves only control flow that the [writer](crate::backend::vulkan::emit) can nest.
+//! `vulkan-reduce-flow`: leaves only control flow that the [writer](crate::backend::vulkan::emit) can nest.
 //!
 //! Afterwards every cycle has one entry, and every block can reach a return. LLVM's
 //! `fix-irreducible` gives a cycle that `goto` enters in two places a header that picks one:
@@ -17,11 +17,11 @@ use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode::*};
 
 use crate::analysis::flow::{reverse_post_order, terminator};
 use crate::analysis::kernel::Kernel;
-use crate::backend::vulkan::emit;
+use crate::backend::vulkan::profile::Profile;
 use crate::backend::vulkan::quirks::{idle_barriers, linear_switches};
+use crate::backend::vulkan::shape;
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt};
-use crate::options::Options;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
@@ -29,16 +29,16 @@ use crate::pass::{Pass, Run};
 const MAX_CASES: usize = 16_383;
 
 pub static PASS: Pass = Pass {
-    name: "vulkan-structurize",
+    name: "vulkan-reduce-flow",
     summary: "leave only control flow that can be nested",
     run: Run::Plain(run),
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let options = session.options;
+    let profile = &*Profile::of(session);
     session.for_each_function(module, |kernel, function| {
-        structurize(kernel, function, options)?;
-        if idle_barriers::QUIRK.is_on(options) {
+        structurize(kernel, function, profile)?;
+        if profile.avoids.idle_barriers {
             idle_barriers::apply(module, function);
         }
         Ok(())
@@ -46,9 +46,11 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
     Ok(())
 }
 
-fn structurize(kernel: &Kernel, function: FunctionValue, options: &Options) -> Result<()> {
+fn structurize(kernel: &Kernel, function: FunctionValue, profile: &Profile) -> Result<()> {
     function.simplify("instsimplify,dce");
-    linear_switches::apply(function, options);
+    if profile.avoids.linear_switches {
+        linear_switches::apply(function);
+    }
     function.remove_unreachable_blocks();
     let mut has_huge_switch = false;
     for end in function.get_basic_block_iter().map(terminator) {
@@ -65,7 +67,7 @@ fn structurize(kernel: &Kernel, function: FunctionValue, options: &Options) -> R
         function.simplify("lower-switch");
     }
     check_that_loops_end(kernel, function)?;
-    if !emit::is_reducible(function) {
+    if !shape::is_reducible(function) {
         // `fix-irreducible` cannot redirect a switch, so each such edge first gets a block.
         function.simplify("break-crit-edges,fix-irreducible");
     }

@@ -9,26 +9,23 @@ use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionOpcode, InstructionValue};
 
 use super::{division, double_ranges};
-use crate::backend::vulkan::features::DOUBLE;
+use crate::backend::vulkan::profile::{Profile, Subnormals};
 use crate::builtins::maths;
 use crate::ir::{self, Cursor};
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
 use crate::opencl::function_name;
-use crate::options::Options;
 
 const PREFIX: &str = "__ocl_subnormal_";
 const SIGN: u64 = 1 << 63;
 
 pub const FMA: &str = "__ocl_subnormal_fma";
 
-pub fn are_emulated(function: FunctionValue, options: &Options) -> bool {
-    // Portable code asks the device to keep them.
-    let is_settled = DOUBLE.keeps_subnormals(options) || DOUBLE.flushes_subnormals(options);
-    options.vulkan_device.is_some() && !is_settled && !double_ranges::allows_flushing(function)
+pub fn are_emulated(function: FunctionValue, profile: &Profile) -> bool {
+    profile.double.subnormals == Subnormals::Emulated && !double_ranges::allows_flushing(function)
 }
 
-pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, options: &Options) {
-    if !are_emulated(function, options) {
+pub fn protect<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, profile: &Profile) {
+    if !are_emulated(function, profile) {
         return;
     }
     let is_helper = function_name(&function.name()).starts_with(PREFIX);
@@ -59,13 +56,9 @@ fn rewrite<'ctx>(module: &Module<'ctx>, old: InstructionValue<'ctx>) {
         cursor.call(module.declare_for(&format!("{PREFIX}{name}"), x(0).ty(), operands), operands)
     };
     let lift = |indices: &[usize]| {
-        let lifter = format!("{PREFIX}lift");
-        let callee = x(0).as_instruction().and_then(InstructionExt::callee);
-        if callee.is_none_or(|callee| callee.name() != lifter) {
-            let all = Vec::from_iter(indices.iter().map(|&index| x(index)));
-            for (&index, &other) in indices.iter().zip(all.iter().rev()) {
-                old.replace_operand(index, call("lift", &[all[index], other]));
-            }
+        let all = Vec::from_iter(indices.iter().map(|&index| x(index)));
+        for (&index, &other) in indices.iter().zip(all.iter().rev()) {
+            old.replace_operand(index, call("lift", &[all[index], other]));
         }
     };
     let new = match (old.get_opcode(), old.intrinsic().as_deref()) {

@@ -12,12 +12,13 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 use inkwell::values::{GlobalValue, InstructionValue};
-use ocl_reflection::{Binding, Content, Location};
+use ocl_reflection::Content;
 use rspirv::spirv::Decoration;
 
-use super::layout;
 use crate::analysis::calls::with_callers;
-use crate::backend::vulkan::dialect::{self, MAX_RECORDED_BYTES, address, decorate, space};
+use crate::backend::vulkan::dialect::{self, address, decorate, space};
+use crate::backend::vulkan::interface::Interface;
+use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::Result;
 use crate::ir::Cursor;
 use crate::llvm::{InstructionExt, ModuleExt, VariableExt, expand_constant_expressions};
@@ -31,18 +32,17 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let mut reflection = dialect::reflection(module)?;
-    // clvk has room for only one set beyond those of the samplers and the arguments.
-    let is_bound = |binding: &Binding| matches!(binding.location, Location::Descriptor { .. });
-    let is_taken = reflection.kernels.iter().flat_map(|kernel| &kernel.launch).any(is_bound);
-    let Some(set) = layout::next_set(&reflection).filter(|_| session.options.vulkan_table_buffer)
-    else {
-        return Ok(());
-    };
-    if is_taken || !module.get_globals().any(is_table) {
-        return Ok(());
-    }
+    let host = Profile::of(session).host;
+    Interface::with(session, |interface, _| {
+        if host.binds_tables && interface.has_room() && module.get_globals().any(is_table) {
+            bind(module, interface, host.most_data_bytes as usize)?;
+        }
+        Ok(())
+    })
+}
 
+/// Tables that do not fit into `limit` bytes stay private.
+fn bind(module: &Module, interface: &mut Interface, limit: usize) -> Result<()> {
     module.definitions().into_iter().for_each(expand_constant_expressions);
     let buffer = dialect::words(module, 0, space::STORAGE_BUFFER, "tables");
     let (mut bytes, mut readers) = (Vec::new(), Vec::new());
@@ -50,7 +50,7 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         let users =
             Vec::from_iter(address(table).users().iter().filter_map(|u| u.as_instruction()));
         let start = bytes.len().next_multiple_of(table.get_alignment().max(4) as usize);
-        let room = MAX_RECORDED_BYTES.saturating_sub(start);
+        let room = limit.saturating_sub(start);
         let Some(content) = content(module, table, room).filter(|_| !users.is_empty()) else {
             continue;
         };
@@ -64,23 +64,9 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
     }
     buffer.set_constant(true);
     decorate(buffer, Decoration::NonWritable, None);
-    decorate(buffer, Decoration::DescriptorSet, Some(set));
-    decorate(buffer, Decoration::Binding, Some(0));
-
-    let hex = hex(&bytes);
-    let binding = Binding::new(Content::Tables { hex }, Location::Descriptor { set, binding: 0 });
     let readers = with_callers(HashSet::<_>::from_iter(readers));
-    for kernel in &mut reflection.kernels {
-        if module.get_function(&kernel.name).is_some_and(|function| readers.contains(&function)) {
-            kernel.launch.push(binding.clone());
-        }
-    }
-    dialect::set_reflection(module, session, reflection);
-    Ok(())
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    let reads = |name: &str| module.get_function(name).is_some_and(|it| readers.contains(&it));
+    interface.bind(buffer, Content::Tables { hex: hex::encode(bytes) }, reads)
 }
 
 fn is_table(variable: GlobalValue) -> bool {

@@ -12,13 +12,15 @@
 use inkwell::module::Module;
 use inkwell::values::GlobalValue;
 use inkwell::values::InstructionOpcode::Add;
-use ocl_reflection::{Binding, Content, Location};
+use ocl_reflection::Content;
 use rspirv::spirv::Decoration;
 
-use super::{layout, tables};
-use crate::backend::vulkan::dialect::{self, MAX_RECORDED_BYTES, PROGRAM_VARIABLES};
+use super::tables;
+use crate::backend::vulkan::dialect::{self, PROGRAM_VARIABLES};
 use crate::backend::vulkan::dialect::{address, decorate, space};
+use crate::backend::vulkan::interface::Interface;
 use crate::backend::vulkan::isa::is_64_bit;
+use crate::backend::vulkan::profile::Profile;
 use crate::backend::vulkan::quirks::forgotten_facts;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Cursor, part_types};
@@ -30,8 +32,6 @@ use crate::pass::{Pass, Run};
 
 /// The variables start here, so that none has the address of a null pointer.
 const FIRST_OFFSET: u32 = 128;
-/// The least `maxStorageBufferRange`.
-const MAX_BYTES: u32 = 1 << 27;
 
 pub static PASS: Pass = Pass {
     name: "vulkan-bind-variables",
@@ -40,33 +40,29 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let mut reflection = dialect::reflection(module)?;
-    forgotten_facts::apply(module, &reflection, session.options);
+    let profile = Profile::of(session);
+    Interface::with(session, |interface, _| {
+        if profile.avoids.forgotten_facts && interface.has_room() {
+            forgotten_facts::apply(module, interface.kernels());
+        }
+        bind(module, interface, profile.host.most_data_bytes)
+    })
+}
+
+fn bind(module: &Module, interface: &mut Interface, limit: u32) -> Result<()> {
     let mut variables = Vec::from_iter(module.get_globals().filter(|&it| is_variable(it)));
     let (Some(&function), false) = (module.definitions().first(), variables.is_empty()) else {
         return Ok(());
     };
     // The reflection leaves out the zeros at the end.
     variables.sort_by_key(|&it| address(it).initializer() == Some(it.value_type().null()));
-    let (starts, bytes) = lay_out(module, &variables, session.options.clvk)?;
-    let set = layout::last_set(&reflection, session.options, "program-scope variables")?;
-    let prints = reflection
-        .kernels
-        .iter()
-        .flat_map(|kernel| &kernel.launch)
-        .any(|binding| matches!(binding.content, Content::Printf { .. }));
-    if prints && session.options.clvk {
-        let message = "clvk cannot bind both printf's buffer and program-scope variables";
-        return Err(Diagnostic::new(message).help("pass the variables in a buffer").into());
-    }
+    let (starts, bytes) = lay_out(module, &variables, limit)?;
 
     let buffer = dialect::words(module, 0, space::STORAGE_BUFFER, PROGRAM_VARIABLES);
     buffer.set_alignment(FIRST_OFFSET);
     // Later passes may declare views of the same buffer.
     decorate(buffer, Decoration::Aliased, None);
     decorate(buffer, Decoration::Coherent, None);
-    decorate(buffer, Decoration::DescriptorSet, Some(set));
-    decorate(buffer, Decoration::Binding, Some(prints.into()));
     module.definitions().into_iter().for_each(expand_constant_expressions);
     // The cursor's place does not matter, as all that it builds is folded to constants.
     let cursor = Cursor::before(function.first_instruction());
@@ -86,11 +82,7 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         }
     }
     variables.into_iter().for_each(|variable| _ = variable.erase_if_unused());
-    let location = Location::Descriptor { set, binding: prints.into() };
-    let binding = Binding::new(Content::Variables { bytes, hex: tables::hex(&content) }, location);
-    reflection.kernels.iter_mut().for_each(|kernel| kernel.launch.push(binding.clone()));
-    dialect::set_reflection(module, session, reflection);
-    Ok(())
+    interface.bind(buffer, Content::Variables { bytes, hex: hex::encode(content) }, |_| true)
 }
 
 pub fn is_variable(global: GlobalValue) -> bool {
@@ -99,12 +91,7 @@ pub fn is_variable(global: GlobalValue) -> bool {
 }
 
 /// Returns where each variable starts, and where the last one ends.
-fn lay_out(
-    module: &Module,
-    variables: &[GlobalValue],
-    is_for_clvk: bool,
-) -> Result<(Vec<u32>, u32)> {
-    let limit = if is_for_clvk { MAX_RECORDED_BYTES as u32 } else { MAX_BYTES };
+fn lay_out(module: &Module, variables: &[GlobalValue], limit: u32) -> Result<(Vec<u32>, u32)> {
     let (mut starts, mut end) = (Vec::new(), FIRST_OFFSET);
     for &variable in variables {
         if may_point_to_table(variable.value_type()) {

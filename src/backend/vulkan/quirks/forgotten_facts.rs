@@ -14,14 +14,12 @@ use inkwell::IntPredicate::NE;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::InstructionOpcode::{Alloca, Load};
 use inkwell::values::{FunctionValue, GlobalValue, InstructionValue};
-use ocl_reflection::{ArgumentKind, Kernel, Location, Reflection};
+use ocl_reflection::{ArgumentKind, Kernel, Location};
 
 use crate::backend::vulkan::dialect::{address, space};
-use crate::backend::vulkan::lower::layout;
 use crate::ir::Cursor;
 use crate::llvm::{FunctionExt, InstructionExt, Value, VariableExt};
 use crate::opencl::space::GLOBAL;
-use crate::options::Options;
 use crate::pass::Quirk;
 
 pub static QUIRK: Quirk = Quirk {
@@ -32,15 +30,8 @@ pub static QUIRK: Quirk = Quirk {
 };
 
 /// It must run before the program-scope variables are bound.
-pub fn apply(module: &Module, reflection: &Reflection, options: &Options) {
-    // clvk binds one buffer for the whole program, and not for every program.
-    let mut launch = reflection.kernels.iter().flat_map(|kernel| &kernel.launch);
-    let is_taken = launch.any(|binding| matches!(binding.location, Location::Descriptor { .. }));
-    if !options.clvk || !QUIRK.is_on(options) || is_taken || layout::next_set(reflection).is_none()
-    {
-        return;
-    }
-    for kernel in &reflection.kernels {
+pub fn apply(module: &Module, kernels: &[Kernel]) {
+    for kernel in kernels {
         let mut kinds = kernel.arguments.iter().map(|argument| argument.kind);
         let takes_value = kinds.any(|kind| matches!(kind, ArgumentKind::Value { .. }));
         if let Some(function) = module.get_function(&kernel.name).filter(|_| !takes_value) {

@@ -13,9 +13,8 @@ use inkwell::IntPredicate::{EQ, NE};
 use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionValue};
 
-use crate::backend::vulkan::dialect::{LOCAL_MEM_FENCE, Primitive};
-use crate::backend::vulkan::emit;
-use crate::backend::vulkan::lower::hiding;
+use crate::backend::vulkan::dialect::{LOCAL_MEM_FENCE, Primitive, hidden_zero};
+use crate::backend::vulkan::shape;
 use crate::ir::Cursor;
 use crate::llvm::{FunctionExt, InstructionExt};
 use crate::pass::Quirk;
@@ -29,24 +28,20 @@ pub static QUIRK: Quirk = Quirk {
 
 pub fn apply<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>) {
     let mut barriers = function.instructions();
-    barriers.retain(|&it| Primitive::of(it) == Some(Primitive::Barrier) && !is_guarded(it));
+    barriers.retain(|&it| Primitive::of(it) == Some(Primitive::Barrier));
     // The call of a helper may itself be in a branch.
     if !barriers.is_empty() && function.call_sites().is_empty() {
-        let unavoidable = emit::unavoidable_blocks(function);
+        let unavoidable = shape::unavoidable_blocks(function);
         barriers.retain(|barrier| !unavoidable.contains(&barrier.block()));
     }
     // Splitting a block moves all that follows, so the last goes first.
     barriers.into_iter().rev().for_each(|barrier| guard(module, barrier));
 }
 
-fn is_guarded(barrier: InstructionValue) -> bool {
-    barrier.get_next_instruction().and_then(Primitive::of) == Some(Primitive::HiddenZero)
-}
-
 fn guard<'ctx>(module: &Module<'ctx>, barrier: InstructionValue<'ctx>) {
     let branch = |before: InstructionValue<'ctx>, predicate, kind| {
         let cursor = Cursor::before(before);
-        before.branch_before(cursor.icmp_by(predicate, hiding::zero(module, &cursor, kind), 0))[0]
+        before.branch_before(cursor.icmp_by(predicate, hidden_zero(module, &cursor, kind), 0))[0]
     };
     let always = branch(barrier, EQ, 0);
     barrier.move_before(always);

@@ -2,7 +2,7 @@
 //!
 //! Mesa makes a switch a loop that runs once and tests for every case, and then does not unroll a
 //! loop around it. A driver with jump tables is better off with the switch. So this is done only
-//! for a described device, where clspv does the same.
+//! with `--device-slow-switches`.
 //!
 //! ```llvm
 //! switch i32 %x, %other [0 %a, 1 %b, 2 %c, 3 %d]   =>   br (icmp slt %x, 2), %low, %high
@@ -11,7 +11,6 @@
 use inkwell::values::FunctionValue;
 
 use crate::llvm::FunctionExt;
-use crate::options::Options;
 use crate::pass::Quirk;
 
 pub static QUIRK: Quirk = Quirk {
@@ -21,8 +20,6 @@ pub static QUIRK: Quirk = Quirk {
     report: None,
 };
 
-pub fn apply(function: FunctionValue, options: &Options) {
-    if options.vulkan_device.is_some() && QUIRK.is_on(options) {
-        function.simplify("lower-switch");
-    }
+pub fn apply(function: FunctionValue) {
+    function.simplify("lower-switch");
 }

@@ -10,8 +10,8 @@
 //!        last: { if (b) break end; .. 31 more } .. }
 //! ```
 
-use crate::backend::vulkan::emit::flow::graph::Graph;
-use crate::backend::vulkan::emit::flow::placement::{Placement, Region};
+use crate::backend::vulkan::flow::graph::Graph;
+use crate::backend::vulkan::flow::placement::{Placement, Region};
 use crate::pass::Quirk;
 
 pub static QUIRK: Quirk = Quirk {

@@ -21,7 +21,6 @@ use inkwell::values::{FunctionValue, InstructionValue};
 
 use crate::legalize::unaligned;
 use crate::llvm::{FunctionExt, InstructionExt, MemoryExt};
-use crate::options::Options;
 use crate::pass::Quirk;
 
 pub static QUIRK: Quirk = Quirk {
@@ -31,10 +30,7 @@ pub static QUIRK: Quirk = Quirk {
     report: None,
 };
 
-pub fn apply(function: FunctionValue, data: &TargetData, options: &Options) {
-    if !QUIRK.is_on(options) {
-        return;
-    }
+pub fn apply(function: FunctionValue, data: &TargetData) {
     let starts = function.instructions().into_iter();
     let mut pending = Vec::from_iter(starts.filter_map(|it| Some((it, alignment(it, data)?))));
     let mut least = HashMap::new();

@@ -1,10 +1,6 @@
 //! [Hides](crate::backend::vulkan::lower::hiding) the zeros in a division, even where the kernel
 //! asks for infinities and NaNs. If lavapipe can see the zero, `0 / x` is 0 and `x / 0` undefined.
 
-use inkwell::values::InstructionOpcode::FDiv;
-use inkwell::values::InstructionValue;
-
-use crate::options::Options;
 use crate::pass::Quirk;
 
 pub static QUIRK: Quirk = Quirk {
@@ -13,7 +9,3 @@ pub static QUIRK: Quirk = Quirk {
     fault: "gets a division wrong that has the constant 0 on either side",
     report: None,
 };
-
-pub fn affects(operation: InstructionValue, options: &Options) -> bool {
-    operation.get_opcode() == FDiv && QUIRK.is_on(options)
-}

@@ -21,7 +21,7 @@ pub struct Code {
 
 pub fn is_source(path: &Path) -> bool {
     let is = |wanted| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(wanted));
-    is("cl") || is("clcpp")
+    is("cl") || is("ocl") || is("clcpp")
 }
 
 impl Code {
@@ -108,7 +108,6 @@ fn usual_compiler() -> PathBuf {
     beside.ok().filter(|path| path.is_file()).unwrap_or("ocl-opt".into())
 }
 
-/// What `ocl-opt` writes unless it is given `--emit`, whatever the output is called.
 fn kind_of_ir(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
         [b'B', b'C', 0xc0, 0xde, ..] => Some("LLVM bitcode"),

@@ -1,4 +1,4 @@
-//! `r600-lower-atomics`: rewrites the atomics and fences that the back end gets wrong.
+//! `r600-protect-atomics`: rewrites the atomics and fences that the back end gets wrong.
 //!
 //! ```llvm
 //! atomicrmw uinc_wrap ptr %p, i32 -1     =>     atomicrmw add ptr %p, i32 1
@@ -19,7 +19,7 @@ use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
 pub static PASS: Pass = Pass {
-    name: "r600-lower-atomics",
+    name: "r600-protect-atomics",
     summary: "give global atomics word addresses; rewrite increments and fences",
     run: Run::Plain(run),
 };

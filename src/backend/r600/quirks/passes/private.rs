@@ -1,4 +1,4 @@
-//! `r600-lower-private`: makes every access of private memory a whole word at a run-time address.
+//! `r600-protect-private`: makes every access of private memory a whole word at a run-time address.
 //!
 //! ```llvm
 //! store i16 %x, ptr %p     =>     %old = load volatile i32, ptr (word of %p + %zero)
@@ -15,13 +15,13 @@ use crate::backend::r600::quirks::{
     private_lifetimes, private_register_count, private_store_order, private_subwords,
 };
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt, Value};
 use crate::options::Options;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
 pub static PASS: Pass = Pass {
-    name: "r600-lower-private",
+    name: "r600-protect-private",
     summary: "reach private memory by whole words, at variable addresses",
     run: Run::Plain(run),
 };
@@ -50,7 +50,7 @@ fn lower<'ctx>(
     if widens {
         slots().for_each(private_subwords::pad);
     }
-    if accesses().next().is_none() || is_lowered(Vec::from_iter(accesses()), slots().count()) {
+    if accesses().next().is_none() {
         return;
     }
     let zero = match private_store_order::QUIRK.is_on(options) {
@@ -69,20 +69,6 @@ fn lower<'ctx>(
     if private_register_count::QUIRK.is_on(options) {
         slots().for_each(private_register_count::touch_last_word);
     }
-}
-
-/// Whether an earlier run has already lowered all of these accesses.
-fn is_lowered(accesses: Vec<InstructionValue>, slots: usize) -> bool {
-    let (touches, others): (Vec<_>, Vec<_>) =
-        accesses.into_iter().partition(|&access| private_register_count::is_touch(access));
-    let is_done = |&access: &InstructionValue| {
-        let is_word =
-            access.moved_type().int_width() == Some(32) && access.get_alignment() == Ok(4);
-        (is_word || !private_subwords::can_widen(access))
-            && access.get_volatile() == Ok(true)
-            && private_store_order::is_indexed(access)
-    };
-    touches.len() == slots && !others.is_empty() && others.iter().all(is_done)
 }
 
 fn is_private(access: InstructionValue) -> bool {

@@ -7,7 +7,6 @@
 //! ```
 
 use inkwell::module::Module;
-use inkwell::values::InstructionValue;
 
 use crate::analysis::kernel::Kernel;
 use crate::backend::r600::isa::is_table;
@@ -32,9 +31,6 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         if has_moved {
             kernel.function.infer_address_spaces(space::GLOBAL);
         }
-        if is_lowered(kernel) {
-            return Ok(());
-        }
         expand_constant_expressions(kernel.function);
         let Some(any_table) = first_table(kernel) else { return Ok(()) };
         let reads = match table_buffer::QUIRK.is_on(options) {
@@ -53,23 +49,4 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
 fn first_table<'ctx>(kernel: &Kernel<'ctx>) -> Option<Value<'ctx>> {
     let instructions = kernel.function.instructions().into_iter();
     instructions.flat_map(|user| user.value().operands()).find(|&operand| is_table(operand))
-}
-
-/// Whether an earlier run has already lowered every read and every use of a table.
-fn is_lowered(kernel: &Kernel) -> bool {
-    let is_settled = |user: InstructionValue| {
-        !user.value().operands().any(mentions_table)
-            || table_address::is_taken_alone(user)
-            || table_buffer::is_part_of_anchor(user)
-    };
-    let reads = first_table(kernel).and_then(|table| table_buffer::reads(kernel, table).ok());
-    reads.is_some_and(|reads| reads.into_iter().all(|(read, _)| table_buffer::is_anchored(read)))
-        && kernel.function.instructions().into_iter().all(is_settled)
-}
-
-fn mentions_table(value: Value) -> bool {
-    let is_expression = value.is_constant()
-        && value.as_global_variable().is_none()
-        && value.as_function().is_none();
-    is_table(value) || (is_expression && value.operands().any(mentions_table))
 }

@@ -1,4 +1,4 @@
-//! `r600-lower-value-args`: passes structs and halves as arrays of integers.
+//! `r600-protect-value-args`: passes structs and halves as arrays of integers.
 //!
 //! ```llvm
 //! define void @k(ptr addrspace(4) byref(%S) align 4 %s)   =>   define void @k([6 x i32] %s)
@@ -23,7 +23,7 @@ use crate::pass::{Pass, Run};
 use crate::resolve::signature::{self, Parameter};
 
 pub static PASS: Pass = Pass {
-    name: "r600-lower-value-args",
+    name: "r600-protect-value-args",
     summary: "pass structs and halves as integers",
     run: Run::Plain(run),
 };

@@ -14,7 +14,7 @@ use rspirv::spirv::Decoration;
 use super::objects::{Object, tag};
 use super::targets::{Set, Targets, is_pointer};
 use crate::backend::vulkan::dialect::{self, Primitive, space};
-use crate::backend::vulkan::lower::layout::spec;
+use crate::backend::vulkan::interface::spec;
 use crate::ir::Cursor;
 use crate::llvm::{InstructionExt, ModuleExt, Value};
 

@@ -125,7 +125,7 @@ impl<'ctx> Pointers<'_, 'ctx> {
     fn presumed_same(&self, cursor: &Cursor<'ctx>, pair: Pair<'ctx>) -> Option<Value<'ctx>> {
         let [a, b] = pair.map(|pointer| self.targets.of(pointer));
         let are_arguments = a.union(b).all(|object| self.arguments.contains_key(object));
-        if !self.is_for_clvk || !are_arguments || !a.is_disjoint(b) {
+        if self.knows_equal_buffers || !are_arguments || !a.is_disjoint(b) {
             return None;
         }
         Some(cursor.icmp(EQ, self.bytes_at(cursor, pair[0])?, self.bytes_at(cursor, pair[1])?))

@@ -23,27 +23,21 @@ pub mod targets;
 mod views;
 mod wide_locals;
 
-use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 use ocl_reflection as reflection;
-use ocl_reflection::{Binding, Content, Location};
 
 use self::objects::Arrays;
 use self::pointers::Pointers;
 use self::views::Views;
-use super::layout::spec;
 use crate::analysis::kernel::Kernel;
-use crate::backend::vulkan::dialect;
+use crate::backend::vulkan::interface::Interface;
+use crate::backend::vulkan::profile::Profile;
 use crate::backend::vulkan::quirks::odd_records;
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, expand_constant_expressions};
-use crate::options::Options;
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
-
-/// The attribute of a function whose memory is words already.
-const DONE: &str = "vulkan-words";
 
 pub static PASS: Pass = Pass {
     name: "vulkan-lower-memory",
@@ -52,23 +46,24 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let mut reflection = dialect::reflection(module)?;
-    let mut arrays = Arrays::new(module);
-    let options = session.options;
-    let views = Views::new(module, options);
-    let compared = session.for_each_function(module, |kernel, function| {
-        let described = reflection.kernels.iter().find(|it| it.name == function.name());
-        lower(&mut arrays, &views, kernel, described, function, options)
-    });
-    wide_locals::redirect(module, &views.wide_locals());
-    for kernel in &mut reflection.kernels {
-        for &position in compared.get(&kernel.name).into_iter().flatten().flatten() {
-            let location = Location::SpecConstant { id: spec::same_as(position) };
-            kernel.arguments[position].bindings.push(Binding::new(Content::SameAs, location));
-        }
-    }
-    dialect::set_reflection(module, session, reflection);
-    Ok(())
+    let profile = &*Profile::of(session);
+    let (mut arrays, views) = (Arrays::new(module), Views::new(module, profile));
+    Interface::with(session, |interface, session| {
+        let compared = session.for_each_function(module, |kernel, function| {
+            lower(
+                &mut arrays,
+                &views,
+                kernel,
+                interface.kernel(&function.name()),
+                function,
+                profile,
+            )
+        });
+        wide_locals::redirect(module, &views.wide_locals());
+        interface
+            .ask_for_equal_buffers(|name| compared.get(name).map_or(Vec::new(), |it| it.concat()));
+        Ok(())
+    })
 }
 
 /// Returns the positions of the arguments for which the host must say whether they are one buffer.
@@ -78,25 +73,21 @@ fn lower<'ctx>(
     kernel: &Kernel<'ctx>,
     described: Option<&reflection::Kernel>,
     function: FunctionValue<'ctx>,
-    options: &Options,
+    profile: &Profile,
 ) -> Result<Vec<usize>> {
     let module = arrays.module;
-    if function.get_string_attribute(AttributeLoc::Function, DONE).is_some() {
-        return Ok(Vec::new());
-    }
-    function.add_attribute(
-        AttributeLoc::Function,
-        module.get_context().create_string_attribute(DONE, ""),
-    );
     let data = module.target_data();
     function.remove_unreachable_blocks();
     expand_constant_expressions(function);
-    odd_records::apply(function, &data, options);
+    if profile.avoids.odd_records {
+        odd_records::apply(function, &data);
+    }
     function.instructions().into_iter().for_each(|old| access::move_as_integer(old, &data));
     expand_constant_expressions(function);
 
     let mut code = function.instructions();
-    let mut pointers = Pointers::trace(arrays, kernel, described, &code, options.clvk)?;
+    let mut pointers =
+        Pointers::trace(arrays, kernel, described, &code, profile.host.reports_equal_buffers)?;
     code.retain(|old| old.accessed_pointer().is_some());
     code.iter().try_for_each(|&old| access::check(kernel, &pointers, old))?;
     pointers.compute(arrays, function);

@@ -40,7 +40,7 @@ pub struct Pointers<'a, 'ctx> {
     pub arguments: HashMap<usize, usize>,
     /// For the buffers that the host is asked about, a word that is equal if two are the same.
     pub identities: HashMap<usize, Value<'ctx>>,
-    pub is_for_clvk: bool,
+    pub knows_equal_buffers: bool,
     /// The pointers that may have been integers, or in memory.
     pub unpacked: HashSet<Value<'ctx>>,
     /// The pointers that may lie before their objects.
@@ -57,7 +57,7 @@ impl<'a, 'ctx> Pointers<'a, 'ctx> {
         kernel: &Kernel<'ctx>,
         described: Option<&reflection::Kernel>,
         code: &[InstructionValue<'ctx>],
-        is_for_clvk: bool,
+        knows_equal_buffers: bool,
     ) -> Result<Self> {
         let targets = Targets::trace(code, arrays.program_variables().as_slice());
         let mut objects = Vec::new();
@@ -85,7 +85,7 @@ impl<'a, 'ctx> Pointers<'a, 'ctx> {
             start: code[0].function().first_instruction(),
             arguments: buffers::arguments(&objects, described),
             identities: HashMap::new(),
-            is_for_clvk,
+            knows_equal_buffers,
             unpacked: derived(code, |source| source.get_opcode() == IntToPtr),
             receding: derived(code, |source| (compares || subtracts) && recedes(source)),
             numbers: None,
@@ -164,7 +164,7 @@ impl<'a, 'ctx> Pointers<'a, 'ctx> {
     /// Gives each object its own address.
     fn place_objects(&mut self, code: &[InstructionValue<'ctx>]) {
         let entry = Cursor::before(self.start);
-        if !self.is_for_clvk {
+        if self.knows_equal_buffers {
             for object in buffers::compared(code, &self.targets, &self.arguments) {
                 let identity = buffers::identity(self.module, &entry, self.arguments[&object]);
                 self.identities.insert(object, identity);

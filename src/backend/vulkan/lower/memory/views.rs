@@ -19,11 +19,10 @@ use inkwell::values::{GlobalValue, InstructionValue};
 use rspirv::spirv::Decoration::{Coherent, Volatile};
 
 use crate::backend::vulkan::dialect::{self, DECORATIONS, Primitive, address, space};
-use crate::backend::vulkan::features;
+use crate::backend::vulkan::profile::Profile;
 use crate::ir::Cursor;
 use crate::legalize::fields::{Field, Fields};
 use crate::llvm::{BuilderExt, InstructionExt, MemoryExt, ModuleExt, Type, Value, VariableExt};
-use crate::options::Options;
 
 pub struct Views<'a, 'ctx> {
     module: &'a Module<'ctx>,
@@ -35,14 +34,8 @@ pub struct Views<'a, 'ctx> {
 }
 
 impl<'a, 'ctx> Views<'a, 'ctx> {
-    pub fn new(module: &'a Module<'ctx>, options: &Options) -> Self {
-        let can_move = |&bytes: &u64| {
-            let needed = features::narrow_storage(8 * bytes as u32, options);
-            let device = options.vulkan_device.as_ref();
-            device.is_some_and(|device| needed.into_iter().all(|feature| device.has(feature)))
-        };
-        let words: &[u64] = if options.vulkan_device.is_some() { &[16, 8, 4] } else { &[4] };
-        let sizes = words.iter().copied().chain([2, 1].into_iter().filter(can_move)).collect();
+    pub fn new(module: &'a Module<'ctx>, profile: &Profile) -> Self {
+        let sizes = profile.access_bytes.clone();
         Self { module, sizes, known: RefCell::default(), origins: RefCell::default() }
     }
 

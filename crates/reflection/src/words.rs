@@ -1,53 +1,70 @@
 //! A SPIR-V module as a list of instructions, with no knowledge of what their operands mean.
 //!
-//! rspirv's parser would refuse the back end's stray operands before a quirk could remove them.
+//! rspirv's parser refuses clspv's records, and the stray operands that LLVM's back end writes.
 
-use rspirv::spirv::{MAGIC_NUMBER, Op};
+use spirv::{MAGIC_NUMBER, Op};
 
 const HEADER_WORDS: usize = 5;
 /// The index of the header's bound, which is greater than every id.
 const BOUND: usize = 3;
 
 pub struct Binary {
-    header: Vec<u32>,
+    pub header: [u32; HEADER_WORDS],
     pub instructions: Vec<Instruction>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instruction {
-    pub opcode: Op,
+    opcode: u16,
     pub operands: Vec<u32>,
 }
 
 impl Instruction {
     pub fn new(opcode: Op, operands: impl Into<Vec<u32>>) -> Self {
-        Self { opcode, operands: operands.into() }
+        Self { opcode: opcode as u16, operands: operands.into() }
+    }
+
+    /// An instruction that is newer than this program reads as `Nop`.
+    pub fn opcode(&self) -> Op {
+        Op::from_u32(self.opcode.into()).unwrap_or(Op::Nop)
+    }
+
+    pub fn parts(&self) -> (Op, &[u32]) {
+        (self.opcode(), &self.operands)
     }
 }
 
 impl Binary {
+    /// None if the bytes are not SPIR-V, or end within an instruction.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        let words: Vec<_> =
-            bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-        let (header, mut rest) = words.split_at_checked(HEADER_WORDS)?;
+        let (chunks @ [first, ..], []) = bytes.as_chunks() else { return None };
+        let mut orders = [u32::from_le_bytes, u32::from_be_bytes].into_iter();
+        let order = orders.find(|order| order(*first) == MAGIC_NUMBER)?;
+        let words = Vec::from_iter(chunks.iter().copied().map(order));
+        let (&header, mut rest) = words.split_first_chunk()?;
         let mut instructions = Vec::new();
         while let Some(&first) = rest.first() {
             let whole;
             (whole, rest) = rest.split_at_checked(first as usize >> 16)?;
-            instructions.push(Instruction::new(Op::from_u32(first & 0xffff)?, whole.get(1..)?));
+            instructions
+                .push(Instruction { opcode: first as u16, operands: whole.get(1..)?.into() });
         }
-        (header[0] == MAGIC_NUMBER).then(|| Self { header: header.to_vec(), instructions })
+        Some(Self { header, instructions })
     }
 
-    /// Returns `None` if an instruction is too long for its 16-bit word count.
-    pub fn to_bytes(&self) -> Option<Vec<u8>> {
-        let mut words = self.header.clone();
+    /// None if an instruction is too long for its 16-bit word count.
+    pub fn to_words(&self) -> Option<Vec<u32>> {
+        let mut words = self.header.to_vec();
         for Instruction { opcode, operands } in &self.instructions {
             let count = u16::try_from(operands.len() + 1).ok()?;
-            words.push(u32::from(count) << 16 | *opcode as u32);
+            words.push(u32::from(count) << 16 | u32::from(*opcode));
             words.extend(operands);
         }
-        Some(words.into_iter().flat_map(u32::to_le_bytes).collect())
+        Some(words)
+    }
+
+    pub fn to_bytes(&self) -> Option<Vec<u8>> {
+        Some(self.to_words()?.into_iter().flat_map(u32::to_le_bytes).collect())
     }
 
     pub fn new_id(&mut self) -> u32 {
@@ -57,15 +74,22 @@ impl Binary {
 
     /// The operands of each instruction with that opcode.
     pub fn all(&self, opcode: Op) -> impl Iterator<Item = &[u32]> {
-        let matching = self.instructions.iter().filter(move |found| found.opcode == opcode);
+        let matching = self.instructions.iter().filter(move |found| found.opcode == opcode as u16);
         matching.map(|found| &found.operands[..])
     }
 
     /// Inserts `new` before the first instruction whose opcode satisfies `follows`, or else at the
     /// end.
     pub fn insert(&mut self, new: Instruction, follows: impl Fn(Op) -> bool) {
-        let place = self.instructions.iter().position(|other| follows(other.opcode));
+        let place = self.instructions.iter().position(|other| follows(other.opcode()));
         self.instructions.insert(place.unwrap_or(self.instructions.len()), new);
+    }
+
+    /// Puts `new` after the last instruction with that opcode, or else first.
+    pub fn insert_after(&mut self, opcode: Op, new: impl IntoIterator<Item = Instruction>) {
+        let last = self.instructions.iter().rposition(|found| found.opcode == opcode as u16);
+        let place = last.map_or(0, |last| last + 1);
+        self.instructions.splice(place..place, new);
     }
 }
 

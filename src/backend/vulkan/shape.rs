@@ -7,7 +7,7 @@ use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 use inkwell::values::InstructionOpcode::{Phi, Return, Switch};
 
-use super::flow::{Graph, Node};
+use super::flow::{self, Graph, Node};
 use crate::analysis::flow::{reverse_post_order, terminator};
 use crate::backend::vulkan::dialect::Primitive;
 use crate::llvm::{FunctionExt, InstructionExt};
@@ -61,4 +61,16 @@ pub fn convergent_functions<'ctx>(module: &Module<'ctx>) -> HashSet<FunctionValu
         pending.extend(callers.filter(|&caller| found.insert(caller)));
     }
     found
+}
+
+/// Whether each of a function's cycles has one entry, as the writer requires.
+pub fn is_reducible(function: FunctionValue) -> bool {
+    flow::is_reducible(&Shape::of(function, &HashSet::new()).graph)
+}
+
+/// The blocks that are [`flow::unavoidable`].
+pub fn unavoidable_blocks(function: FunctionValue) -> HashSet<BasicBlock> {
+    let shape = Shape::of(function, &HashSet::new());
+    let blocks = shape.blocks.into_iter().zip(flow::unavoidable(&shape.graph));
+    blocks.filter_map(|(block, is_passed)| is_passed.then_some(block)).collect()
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use ocl_opt::{Device, Feature, Level, Options, Source, Target};
+use ocl_opt::{Feature, Format, Options, Source, Target, driver};
 
 /// What clspv takes a device to have until it is told otherwise. It has no flag for the last seven,
 /// and leaves it to the runtime to refuse a module that needs one which the device lacks.
@@ -42,17 +42,6 @@ const LANGUAGE_FEATURES: [&str; 11] = [
 const UNREPORTED: [&str; 3] =
     ["cl_khr_depth_images", "cl_khr_subgroup_extended_types", "cl_khr_subgroup_shuffle_relative"];
 
-/// The macros of the integer dot products, and whether clvk reports each only with 8-bit integers.
-const DOT_PRODUCTS: [(&str, bool); 7] = [
-    ("cl_arm_integer_dot_product_accumulate_int16", false),
-    ("cl_arm_integer_dot_product_accumulate_int8", true),
-    ("cl_arm_integer_dot_product_accumulate_saturate_int8", true),
-    ("cl_arm_integer_dot_product_int8", true),
-    ("cl_khr_integer_dot_product", true),
-    ("__opencl_c_integer_dot_product_input_4x8bit", true),
-    ("__opencl_c_integer_dot_product_input_4x8bit_packed", false),
-];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Output {
     Spirv,
@@ -63,7 +52,17 @@ pub enum Output {
     Ir,
 }
 
-pub struct Request {
+impl Output {
+    pub fn format(self) -> Format {
+        match self {
+            Self::Spirv | Self::C => Format::Object,
+            Self::Bitcode => Format::Bitcode,
+            Self::Ir => Format::Ir,
+        }
+    }
+}
+
+pub struct Settings {
     pub inputs: Vec<PathBuf>,
     pub inputs_are_ir: bool,
     pub path: Option<PathBuf>,
@@ -71,21 +70,26 @@ pub struct Request {
     /// What to print in place of compiling.
     pub information: Option<String>,
     pub clang_flags: Vec<OsString>,
-    pub is_64_bit: bool,
-    pub level: Level,
-    pub spirv_minor_version: u8,
-    pub device: Device,
+    pub options: Options,
     pub has_images: bool,
     pub has_dot_products: bool,
-    pub has_table_buffer: bool,
     /// The features of OpenCL C 3.0 that the runtime reports.
     pub language_features: Vec<String>,
 }
 
-impl Default for Request {
+impl Default for Settings {
     fn default() -> Self {
-        let mut device = Device::default();
-        device.features.extend(ASSUMED);
+        let mut options = Options::default();
+        options.target = Some(Target::Vulkan);
+        options.spirv_minor_version = Some(0);
+        options.libclc = std::env::var_os("OCL_OPT_LIBCLC").map(PathBuf::from);
+        options.vulkan.clvk = true;
+        let device = &mut options.vulkan.device;
+        device.features = Some(ASSUMED.into());
+        device.native_builtins = Some(Vec::new());
+        // clspv's code has both too.
+        device.access_bytes = Some(16);
+        device.has_slow_switches = true;
         Self {
             inputs: Vec::new(),
             inputs_are_ir: false,
@@ -93,19 +97,15 @@ impl Default for Request {
             output: Output::Spirv,
             information: None,
             clang_flags: Vec::new(),
-            is_64_bit: false,
-            level: Level::O2,
-            spirv_minor_version: 0,
-            device,
+            options,
             has_images: true,
             has_dot_products: false,
-            has_table_buffer: false,
             language_features: Vec::new(),
         }
     }
 }
 
-impl Request {
+impl Settings {
     pub fn destination(&self) -> PathBuf {
         let default = match self.output {
             Output::Spirv => "a.spv",
@@ -116,39 +116,23 @@ impl Request {
         self.path.clone().unwrap_or(default.into())
     }
 
-    pub fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.target = Some(Target::Vulkan);
-        options.clvk = true;
-        options.triple = self.is_64_bit.then(|| "spirv64-unknown-unknown".to_owned());
-        // At -O0 clang leaves out the mark of `inline`, which linking needs.
-        options.level = matches!(self.output, Output::Spirv | Output::C).then_some(self.level);
-        options.spirv_minor_version = Some(self.spirv_minor_version);
-        options.vulkan_device = Some(self.device.clone());
-        options.vulkan_table_buffer = self.has_table_buffer;
-        options.libclc = std::env::var_os("OCL_OPT_LIBCLC").map_or(options.libclc, PathBuf::from);
-        options
-    }
-
     /// None if the inputs are IR.
     pub fn source(&self, input: &Path) -> Option<Source> {
         let mut source = (!self.inputs_are_ir).then(|| Source::new(input))?;
         source.clang = std::env::var_os("OCL_OPT_CLANG").map_or(source.clang, PathBuf::from);
-        source.lists_members = false;
+        source.flags = self.clang_flags.clone();
+        let withheld = self.withheld(&source.standard().unwrap_or_default());
+        let withheld = Vec::from_iter(withheld.map(|name| format!("-{name}"))).join(",");
         // Kernels take the last two to mean that they run on an OpenCL runtime for SPIR.
-        source.flags.extend(["-DVULKAN=100", "-U__SPIR__", "-U__SPIRV__"].map(OsString::from));
-        source.flags.extend((!self.has_images).then(|| "-U__IMAGE_SUPPORT__".into()));
-        let withheld = Vec::from_iter(self.withheld().map(|name| format!("-{name}")));
-        source.flags.push(format!("-cl-ext={}", withheld.join(",")).into());
-        source.flags.extend(self.clang_flags.iter().cloned());
+        let ours = ["-DVULKAN=100", "-U__SPIR__", "-U__SPIRV__"].map(str::to_owned).into_iter();
+        let ours = ours.chain((!self.has_images).then(|| "-U__IMAGE_SUPPORT__".into()));
+        source.flags.splice(..0, ours.chain([format!("-cl-ext={withheld}")]).map(OsString::from));
         Some(source)
     }
 
     /// What the target has, but the application has not been told of.
-    fn withheld(&self) -> impl Iterator<Item = &'static str> {
-        let standard =
-            self.clang_flags.iter().rev().find_map(|it| it.to_str()?.strip_prefix("-cl-std="));
-        let asks = standard.is_some_and(|standard| standard.eq_ignore_ascii_case("CL3.0"));
+    fn withheld(&self, standard: &str) -> impl Iterator<Item = &'static str> + use<'_> {
+        let asks = standard == "CL3.0";
         let is_unreported = move |name: &str| {
             // Clang wants each of these to agree with its extension, which follows the device.
             let is_tied = ["__opencl_c_fp64", "__opencl_c_3d_image_writes"].contains(&name);
@@ -157,17 +141,18 @@ impl Request {
             needs_images
                 || (asks && !is_implied && !self.language_features.iter().any(|it| it == name))
         };
-        let has_bytes = self.device.features.contains(&Feature::Int8);
-        let dot_products = DOT_PRODUCTS.into_iter().filter(move |&(name, needs_bytes)| {
-            match asks && name.starts_with("__opencl_c_") {
-                true => is_unreported(name),
-                false => !self.has_dot_products || (needs_bytes && !has_bytes),
+        let has_bytes =
+            self.options.vulkan.device.features.iter().flatten().any(|&it| it == Feature::Int8);
+        let dot_products = driver::DOT_PRODUCTS.into_iter().filter(move |name| {
+            if asks && name.starts_with("__opencl_c_") {
+                return is_unreported(name);
             }
+            let takes_only_words = name.ends_with("int16") || name.ends_with("packed");
+            !(self.has_dot_products && (has_bytes || takes_only_words))
         });
-        let extensions = dot_products.map(|(name, _)| name).chain(UNREPORTED);
+        let extensions = dot_products.chain(UNREPORTED);
         // OpenCL C 2.0 has no feature macro to stand in for it.
-        let is_2_0 = standard.is_some_and(|standard| standard.eq_ignore_ascii_case("CL2.0"));
-        let extensions = extensions.chain((!is_2_0).then_some("cl_khr_subgroups"));
+        let extensions = extensions.chain((standard != "CL2.0").then_some("cl_khr_subgroups"));
         let extensions = extensions.chain((!self.has_images).then_some("cl_khr_3d_image_writes"));
         extensions.chain(LANGUAGE_FEATURES.into_iter().filter(move |name| is_unreported(name)))
     }

@@ -1,0 +1,53 @@
+//! Checks that a kernel's layout has no two things in one place.
+
+use std::collections::BTreeSet;
+
+use ocl_reflection::{Binding, Content, Kernel, Location};
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Something whose places are numbered.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Space {
+    Set(u32),
+    PushConstants,
+    Values,
+    SpecConstants,
+}
+
+pub fn check(kernel: &Kernel) -> Result<()> {
+    let arguments = kernel.arguments.iter().flat_map(|argument| &argument.bindings);
+    let literals = kernel.literal_samplers.iter().flat_map(|literal| &literal.bindings);
+    let (mut places, mut value_buffers) = (Vec::new(), BTreeSet::new());
+    for Binding { content, location, .. } in arguments.chain(literals).chain(&kernel.launch) {
+        let has_axes = matches!(content, Content::LocalSize | Content::GlobalOffset);
+        places.push(match *location {
+            Location::Descriptor { set, binding } => (Space::Set(set), binding, 1),
+            Location::PushConstant { offset, size } => (Space::PushConstants, offset, size),
+            Location::SpecConstant { id } => {
+                (Space::SpecConstants, id, if has_axes { 3 } else { 1 })
+            }
+            Location::ValueBuffer { set, binding, offset, size } => {
+                value_buffers.insert((Space::Set(set), binding, 1));
+                (Space::Values, offset, size)
+            }
+            _ => continue,
+        });
+    }
+    places.extend(value_buffers);
+    places.sort_unstable();
+    for (&(space, start, size), &(next_space, next, _)) in places.iter().zip(places.iter().skip(1))
+    {
+        if space == next_space && next - start < size {
+            let place = match space {
+                Space::Set(set) => format!("set {set}, binding {next}"),
+                Space::PushConstants => format!("byte {next} of the push constants"),
+                Space::Values => format!("byte {next} of the buffer of values"),
+                Space::SpecConstants => format!("specialization constant {next}"),
+            };
+            let error = Diagnostic::bug(format!("the layout has two things at {place}"));
+            return Err(Diagnostic { kernel: Some(kernel.name.clone()), ..error }.into());
+        }
+    }
+    Ok(())
+}
