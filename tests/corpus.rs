@@ -79,8 +79,7 @@ fn compile_all(target: Target, format: &str, judge: impl Fn(&Path, &[String])) {
 fn assemble_ptx(ptx: &Path, names: &[String]) {
     let text = std::fs::read_to_string(ptx).unwrap();
     assert!(names.iter().all(|name| text.contains(&format!(".entry {name}("))));
-    let mut ptxas = Command::new("target/tools/ptxas/nvidia/cuda_nvcc/bin/ptxas");
-    pipe(ptxas.args(["-arch=sm_75", "-O0", "-o", "/dev/null"]).arg(ptx), b"");
+    support::assemble_ptx(ptx);
 }
 
 #[test]

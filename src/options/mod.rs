@@ -63,7 +63,7 @@ pub struct Options {
     #[command(flatten)]
     pub vulkan: VulkanOptions,
     /// Verify the module after each pass
-    #[arg(long, help_heading = DEBUGGING)]
+    #[arg(long, env = "OCL_OPT_VERIFY_EACH", help_heading = DEBUGGING)]
     pub verify_each: bool,
     /// Leave out a work-around, to see whether its fault is still there; repeatable
     #[arg(long = "disable-quirk", value_name = "NAME", value_delimiter = ',', help_heading = DEBUGGING)]

@@ -10,9 +10,9 @@ use crate::cases::{self, Group, timing};
 use crate::compile;
 use crate::support::{llvm, pipe};
 
-/// The same SPIR-V as in `suite`, held only to what PoCL itself has and does.
-pub fn write_for_pocl(suite: &Path, folder: &Path) {
-    std::os::unix::fs::symlink(suite.join("spirv"), folder.join("spirv")).unwrap();
+/// Only the SPIR-V, held to what PoCL itself has and does.
+pub fn write_for_pocl(folder: &Path) {
+    write_code(folder, cases::all(), Target::Spirv, Level::O2);
     let cases: Vec<_> = cases::all().flat_map(|group| group.on_pocl.clone()).collect();
     suite::write(folder, &cases).unwrap();
 }
@@ -31,12 +31,9 @@ fn write_code<'a>(
     let folder = suite.join(target.name());
     fs::create_dir_all(&folder).unwrap();
     for group in groups.into_iter().filter(|group| group.runs_on(target)) {
-        let mut group = group.clone();
-        // Few Vulkan drivers promise to keep subnormal doubles, and no case needs them.
-        if target == Target::Vulkan {
-            group.flags += " -cl-denorms-are-zero";
-        }
-        let compiled = compile(&group, target, level, format);
+        // Few Vulkan drivers promise to keep subnormal doubles.
+        let flushing = (target == Target::Vulkan).then(|| group.clone().flushing());
+        let compiled = compile(flushing.as_ref().unwrap_or(group), target, level, format);
         fs::write(folder.join(format!("{}.{ending}", group.name)), compiled.code).unwrap();
         fs::write(folder.join(format!("{}.json", group.name)), compiled.json).unwrap();
     }
@@ -65,6 +62,6 @@ pub fn write(folder: &Path) {
         pipe(clang.arg("-o").arg(rivals.join(format!("{}.ptx", group.name))), b"");
     }
 
-    let cases: Vec<_> = cases::all().flat_map(|group| group.cases.clone()).collect();
+    let cases = Vec::from_iter(cases::all().flat_map(|group| group.clone().flushing().cases));
     suite::write(folder, &cases).unwrap();
 }

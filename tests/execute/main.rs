@@ -280,13 +280,28 @@ fn spoilt_r600_assembly_is_caught() {
     }
 }
 
-/// Writes the folder that `ocl-run --suite` takes, and runs its SPIR-V on PoCL.
 #[test]
-fn device_suite_passes_on_pocl() {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("device-suite");
+#[ignore = "scripts/device-suite runs it"]
+fn write_device_suite() {
+    device_suite::write(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("device-suite"));
+}
+
+/// The models run IR, so the assembler must see the rest of the way.
+#[test]
+fn ptxas_takes_the_cases_that_the_corpus_lacks() {
+    let sets = [&words::GROUPS, &shapes::GROUPS, &groups::GROUPS, &doubles::GROUPS];
+    for group in sets.iter().flat_map(|it| it.iter()).filter(|it| it.runs_on(Target::Nvcl)) {
+        let ptx = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&ptx, compile(group, Target::Nvcl, Level::O2, Format::Assembly).code)
+            .unwrap();
+        support::assemble_ptx(ptx.path());
+    }
+}
+
+#[test]
+fn spirv_passes_on_pocl() {
     let for_pocl = tempfile::tempdir().unwrap();
-    device_suite::write(&folder);
-    device_suite::write_for_pocl(&folder, for_pocl.path());
+    device_suite::write_for_pocl(for_pocl.path());
     let mut run = support::with_pocl(support::ocl_run());
     let output =
         run.arg("--suite").arg(for_pocl.path()).args(["--target", "spirv"]).output().unwrap();

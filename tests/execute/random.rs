@@ -46,7 +46,8 @@ struct Tally {
 
 #[test]
 fn all_targets_agree_with_pocl() {
-    let seeds = std::env::var("OCL_OPT_SEEDS").unwrap_or("0..5".into());
+    let seeds = std::env::var("OCL_OPT_SEEDS").unwrap_or_else(|_| own_seeds());
+    println!("OCL_OPT_SEEDS={seeds}");
     let (first, end) = seeds.split_once("..").expect("OCL_OPT_SEEDS is FIRST..END");
     let seeds = Vec::from_iter(first.parse::<u32>().unwrap()..end.parse().unwrap());
     let targets = chosen("OCL_OPT_TARGETS", &TARGETS, |target| target.name().to_owned());
@@ -73,8 +74,19 @@ fn all_targets_agree_with_pocl() {
     assert_eq!(tally.failures, [""; 0]);
     for target in targets {
         let ran = tally.counts.get(&format!("{target}: ran")).copied().unwrap_or(0);
-        assert!(ran > 0 && 4 * ran >= seeds.len() * levels.len(), "{target} ran too few kernels");
+        // Any other target fails the test when it refuses one kernel.
+        assert!(
+            target != Target::R600 || 2 * ran >= seeds.len() * levels.len(),
+            "R600 ran too few"
+        );
     }
+}
+
+/// Each version of the compiler's pipelines gets its own seeds, and always the same ones.
+fn own_seeds() -> String {
+    let passes = ocl_opt::driver::pass_list() + &ocl_opt::driver::quirk_list();
+    let first = passes.bytes().map(usize::from).sum::<usize>() % 1000 * BATCH;
+    format!("{first}..{}", first + BATCH)
 }
 
 /// Those of `all` that an environment variable lists, if it is set.

@@ -100,3 +100,8 @@ pub fn with_pocl(program: &Path) -> Command {
     command.env("OCL_ICD_VENDORS", vendors);
     command
 }
+
+pub fn assemble_ptx(file: &Path) {
+    let mut ptxas = Command::new("target/tools/ptxas/nvidia/cuda_nvcc/bin/ptxas");
+    pipe(ptxas.args(["-arch=sm_75", "-O0", "-o", "/dev/null"]).arg(file), b"");
+}

@@ -7,7 +7,7 @@ pub mod quirks;
 
 use self::emit::ptx::generate;
 use self::emit::verify;
-use self::lower::{builtins, constants, images, istypep, lanes, optimize, orders, printf};
+use self::lower::{builtins, constants, images, istypep, lanes, nulls, optimize, orders, printf};
 use self::quirks::{ascii, atomic_order, debug_info, idle_passes, merged_handles};
 use super::Backend;
 use crate::pass::Pass;
@@ -24,6 +24,7 @@ pub const NVCL: Backend = Backend {
         &printf::PASS,
         &builtins::PASS,
         &optimize::PASS,
+        &nulls::PASS,
         &orders::PASS,
         &atomic_order::PASS,
         &verify::PASS,
@@ -80,6 +81,7 @@ fn pipeline(lower_images: &'static Pass, after_linking: Option<&'static Pass>) -
     steps.extend([
         Ours(&optimize::PASS),
         Llvm("globaldce"),
+        Ours(&nulls::PASS),
         Ours(&orders::PASS),
         Ours(&atomic_order::PASS),
         Ours(&verify::PASS),

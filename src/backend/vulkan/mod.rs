@@ -31,7 +31,7 @@ use self::lower::{
 };
 use self::quirks::{
     double_rounding, forgotten_facts, idle_barriers, linear_switches, long_chains, long_tables,
-    odd_records, zero_divisions,
+    loop_values, odd_records, zero_divisions,
 };
 use super::Backend;
 use crate::codegen::Generator;
@@ -71,6 +71,7 @@ pub const BACKEND: Backend = Backend {
         &linear_switches::QUIRK,
         &long_chains::QUIRK,
         &long_tables::QUIRK,
+        &loop_values::QUIRK,
         &odd_records::QUIRK,
         &zero_divisions::QUIRK,
     ],

@@ -96,6 +96,7 @@ pub struct Faults {
     pub forgotten_facts: bool,
     pub idle_barriers: bool,
     pub linear_switches: bool,
+    pub loop_values: bool,
     pub odd_records: bool,
     pub zero_divisions: bool,
 }
@@ -192,6 +193,7 @@ impl Profile {
                 forgotten_facts: options.vulkan.clvk && is_on(&quirks::forgotten_facts::QUIRK),
                 idle_barriers: is_on(&quirks::idle_barriers::QUIRK),
                 linear_switches: device.has_slow_switches && is_on(&quirks::linear_switches::QUIRK),
+                loop_values: is_on(&quirks::loop_values::QUIRK),
                 odd_records: is_on(&quirks::odd_records::QUIRK),
                 zero_divisions: is_on(&quirks::zero_divisions::QUIRK),
             },

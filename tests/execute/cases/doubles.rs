@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use ocl_opt::Target;
 use ocl_run::Data;
+use ocl_run::suite::Case;
 
 use super::{EXACT, Group, Random, launch};
 
@@ -47,6 +48,11 @@ pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     }
     vec![group]
 });
+
+/// Quotients and roots are computed in integers, and so are right on any device.
+pub fn needs_subnormals(case: &Case) -> bool {
+    case.program == "doubles" && case.launch.kernel == "fused" && !case.name.ends_with("whole")
+}
 
 fn pairs(pair: impl FnMut() -> [f64; 2]) -> Vec<[f64; 2]> {
     std::iter::repeat_with(pair).take(COUNT).collect()

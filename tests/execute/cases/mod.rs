@@ -87,6 +87,13 @@ impl Group {
         }
     }
 
+    /// The same for a Vulkan device that cannot keep subnormal doubles, less the cases that need them.
+    pub fn flushing(mut self) -> Self {
+        self.flags += " -cl-denorms-are-zero";
+        self.cases.retain(|case| !doubles::needs_subnormals(case));
+        self
+    }
+
     pub fn runs_on(&self, target: Target) -> bool {
         !self.except.contains(&target)
     }

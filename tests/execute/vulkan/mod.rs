@@ -107,8 +107,10 @@ fn sub_groups_and_work_groups() {
 
 #[test]
 fn pointers_and_built_ins() {
-    check("words", &words::GROUPS, Level::O2);
-    check_shares("words", &words::GROUPS, Level::O0, 2);
+    // lavapipe takes minutes over `pow` of doubles if their subnormal numbers are emulated.
+    let groups = Vec::from_iter(words::GROUPS.iter().cloned().map(Group::flushing));
+    check("words", &groups, Level::O2);
+    check_shares("words", &groups, Level::O0, 2);
 }
 
 #[test]
@@ -151,7 +153,10 @@ fn the_strict_driver_is_stricter_than_lavapipe() {
 }
 
 /// The kernels whose source has `long` or `double`.
-const WIDE_KERNELS: [&str; 0] = [];
+const WIDE_KERNELS: &str = "arguments by_constants divide doubles filmic_inpaint_noise fourth_lanes \
+    fused fused half_storage half_to_ulong indexed_lanes integers_char integers_int integers_long \
+    integers_short integers_uchar integers_uint integers_ulong integers_ushort modulus punning root \
+    tables wide_types wide_vectors";
 
 #[test]
 fn swiftshader_runs_all_that_it_has_the_types_and_formats_for() {
@@ -167,7 +172,7 @@ fn swiftshader_runs_all_that_it_has_the_types_and_formats_for() {
         suite.cases.len(),
         suite.refused.len()
     );
-    assert_eq!(wide, WIDE_KERNELS);
+    assert_eq!(wide.join(" "), WIDE_KERNELS);
     for skip in report.lines().filter(|line| line.contains(": skipped ")) {
         assert!(skip.contains("CL_") || skip.contains("the size of a work-group"), "{skip}");
     }

@@ -34,7 +34,9 @@ impl Profile {
     pub fn flags(self) -> Vec<String> {
         static DESCRIBED: LazyLock<Vec<String>> = LazyLock::new(|| offer(with_lavapipe));
         static SWIFTSHADER: LazyLock<Vec<String>> = LazyLock::new(|| offer(with_swiftshader));
-        let clvk = ["--clvk", "--vulkan-table-buffer", CLVK_FEATURES];
+        let tuning =
+            ["--vulkan-table-buffer", "--device-access-bytes=16", "--device-slow-switches"];
+        let clvk = [&tuning[..], &["--clvk", CLVK_FEATURES]].concat();
         let (offered, more): (&[_], &[_]) = match self {
             // lavapipe cannot keep subnormal doubles.
             Self::Portable => (&[], &["-cl-denorms-are-zero"]),

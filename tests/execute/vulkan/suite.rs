@@ -28,7 +28,9 @@ impl Suite {
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir_all(folder.join("vulkan")).unwrap();
         let mut suite = Self { folder, cases: Vec::new(), refused: Vec::new(), profile };
-        groups.iter().for_each(|group| suite.add(group.clone(), level));
+        for group in groups.iter().cloned() {
+            suite.add(if profile == Profile::Portable { group.flushing() } else { group }, level);
+        }
         suite
     }
 

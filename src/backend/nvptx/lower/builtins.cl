@@ -8,6 +8,7 @@
 #include "../../../builtins/overloads.h"
 #include "../../../builtins/half.h"
 #include "../../../builtins/quirks/all.h"
+#include "../../../builtins/powers.h"
 #include "../../../builtins/dot_products.h"
 #include "../../../builtins/libdevice.h"
 #include "../../../builtins/relaxed.h"

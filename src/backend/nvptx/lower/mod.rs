@@ -11,6 +11,7 @@ pub mod lanes;
 pub mod launch;
 pub mod layout;
 pub mod maths;
+pub mod nulls;
 pub mod optimize;
 pub mod orders;
 pub mod printf;

@@ -22,19 +22,20 @@ mod tree;
 
 pub use self::blocks::{Block, Choice, Exit, Layout, Origin};
 pub use self::graph::{Graph, Node};
+pub use self::loops::Loops;
 pub use self::tree::Tree;
 use crate::backend::vulkan::quirks::long_chains;
 
 /// Whether each cycle has one entry.
 pub fn is_reducible(graph: &Graph) -> bool {
-    loops::Loops::find(graph, &graph.dominators()).is_some()
+    Loops::find(graph, &graph.dominators()).is_some()
 }
 
 /// For each node, whether every round of its innermost loop passes it, or else every way through
 /// the function. The graph must be reducible.
 pub fn unavoidable(graph: &Graph) -> Vec<bool> {
     let dominators = graph.dominators();
-    let loops = loops::Loops::find(graph, &dominators).expect("the graph is reducible");
+    let loops = Loops::find(graph, &dominators).expect("the graph is reducible");
     // For each header, the nodes that may end a round. Node 0 stands for the function.
     let mut ends = graph.latches.clone();
     for (source, node) in graph.nodes.iter().enumerate() {

@@ -64,7 +64,7 @@ uint upper_product(uint a, uint b) PRIMITIVE(upper_product) PURE;
 #include "../../../builtins/quirks/all.h"
 #include "../../../builtins/dot_products.h"
 #include "../../../builtins/quirks/extrema.h"
-#include "../../../builtins/exponentials.h"
+#include "../../../builtins/logarithms.h"
 #include "../../../builtins/sines.h"
 #include "../../../builtins/relaxed.h"
 #include "../../../builtins/fma.h"

@@ -24,7 +24,7 @@ use super::accuracy::is_finite;
 use crate::backend::vulkan::dialect::{Primitive, hidden_zero, space};
 use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::Result;
-use crate::ir::{self, Cursor, basic};
+use crate::ir::{Cursor, basic};
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Value};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
@@ -159,7 +159,10 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
             return;
         }
         let computes = match (operation.get_opcode(), Primitive::of(operation)) {
-            (_, Some(Primitive::IsNan)) => return test_bits_for_nan(operation),
+            (_, Some(Primitive::IsNan)) => {
+                operation.value().replace_uses_with(has_bits_of_nan(operation));
+                return self.replaced.push(operation);
+            }
             (FAdd | FSub | FMul | FDiv | FCmp | Return, _) => true,
             (Call, primitive) => {
                 primitive == Some(Primitive::MultiplyAdd)
@@ -290,11 +293,9 @@ fn passes_zero(call: &InstructionValue) -> bool {
     call.intrinsic().is_some_and(|it| matches!(&*it, "fabs" | "floor" | "ceil" | "trunc"))
 }
 
-fn test_bits_for_nan(test: InstructionValue) {
-    let x = test.operand(0);
-    let infinity = Cursor::before(test).float(x.ty(), f64::INFINITY);
-    ir::replace(test, |cursor| {
-        let [size, limit] = [x, infinity].map(|it| cursor.op_by(Shl, cursor.bits(it), 1));
-        cursor.icmp(UGT, size, limit)
-    });
+fn has_bits_of_nan(test: InstructionValue) -> Value {
+    let (cursor, x) = (Cursor::before(test), test.operand(0));
+    let infinity = cursor.float(x.ty(), f64::INFINITY);
+    let [size, limit] = [x, infinity].map(|it| cursor.op_by(Shl, cursor.bits(it), 1));
+    cursor.icmp(UGT, size, limit)
 }

@@ -18,7 +18,7 @@ use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode::*};
 use crate::analysis::flow::{reverse_post_order, terminator};
 use crate::analysis::kernel::Kernel;
 use crate::backend::vulkan::profile::Profile;
-use crate::backend::vulkan::quirks::{idle_barriers, linear_switches};
+use crate::backend::vulkan::quirks::{idle_barriers, linear_switches, loop_values};
 use crate::backend::vulkan::shape;
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt};
@@ -40,6 +40,9 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         structurize(kernel, function, profile)?;
         if profile.avoids.idle_barriers {
             idle_barriers::apply(module, function);
+        }
+        if profile.avoids.loop_values {
+            loop_values::apply(module, function);
         }
         Ok(())
     });

@@ -6,5 +6,6 @@ pub mod idle_barriers;
 pub mod linear_switches;
 pub mod long_chains;
 pub mod long_tables;
+pub mod loop_values;
 pub mod odd_records;
 pub mod zero_divisions;
