@@ -18,7 +18,6 @@ use crate::options::{Format, Level, Options};
 use crate::pipeline::output::emit;
 use crate::pipeline::{lower, lower_for, tie};
 
-pub use crate::compile::child::serve_parent;
 pub use crate::frontend::{DOT_PRODUCTS, MAX_INPUT_BYTES, in_memory};
 pub use crate::llvm::{
     discard_value_names, on_crash, set_flags, use_huge_pages, version as llvm_version,

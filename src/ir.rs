@@ -25,11 +25,11 @@ pub struct Cursor<'ctx> {
 
 /// Panics on a handle.
 pub fn basic(value: Value) -> BasicValueEnum {
-    value.as_basic().expect("it is not a handle")
+    value.as_basic().expect("the operand is no image or sampler")
 }
 
 fn basic_type(ty: Type) -> BasicTypeEnum {
-    ty.as_basic().expect("it is not a handle")
+    ty.as_basic().expect("the operand is no image or sampler")
 }
 
 fn built<'ctx>(result: Result<impl AnyValue<'ctx>, BuilderError>) -> Value<'ctx> {
@@ -37,8 +37,8 @@ fn built<'ctx>(result: Result<impl AnyValue<'ctx>, BuilderError>) -> Value<'ctx>
 }
 
 fn aligned(access: Value, alignment: u32) -> Value {
-    let instruction = access.as_instruction().expect("it is an access or a stack slot");
-    instruction.set_alignment(alignment).expect("it is a power of two");
+    let instruction = access.as_instruction().expect("an access or a stack slot is an instruction");
+    instruction.set_alignment(alignment).expect("an alignment is a power of two");
     access
 }
 
@@ -133,7 +133,7 @@ impl<'ctx> Cursor<'ctx> {
 
     /// A scalar as an integer of its width.
     pub fn bits(&self, a: Value<'ctx>) -> Value<'ctx> {
-        let width = a.ty().scalar_bits().expect("it is a number");
+        let width = a.ty().scalar_bits().expect("the value is a number");
         self.cast(InstructionOpcode::BitCast, a, self.int_type(width))
     }
 
@@ -365,7 +365,7 @@ pub fn merge_parts<'ctx>(
 
 pub fn add_input<'ctx>(phi: Value<'ctx>, value: Value<'ctx>, from: BasicBlock<'ctx>) {
     let phi = phi.as_instruction().and_then(|phi| PhiValue::try_from(phi).ok());
-    phi.expect("it is a phi").add_incoming(&[(&basic(value), from)]);
+    phi.expect("the value is a phi").add_incoming(&[(&basic(value), from)]);
 }
 
 /// A phi of type `ty` before `old`, whose inputs are what `convert` makes of the old ones.
@@ -397,6 +397,6 @@ pub fn with_ordering(access: Value, ordering: AtomicOrdering) -> Value {
 
 pub fn with_volatile(access: Value, is_volatile: bool) -> Value {
     let instruction = access.as_instruction().expect("an access is never folded");
-    instruction.set_volatile(is_volatile).expect("it accesses memory");
+    instruction.set_volatile(is_volatile).expect("the instruction accesses memory");
     access
 }

@@ -130,6 +130,8 @@ mod pipeline;
 mod plugin;
 mod resolve;
 
+#[doc(hidden)]
+pub use compile::child::serve_parent;
 pub use compile::{Compiled, Isolation, Program, compile};
 pub use diagnostic::{Diagnostic, Error as CompileError, ErrorKind, Position};
 pub use frontend::{Source, compile_source, link, parse_ir};

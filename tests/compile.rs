@@ -174,3 +174,13 @@ fn a_long_expression_needs_none_of_the_callers_stack() {
     let text = format!("kernel void k(global int *x) {{ *x = {}1234; }}", "~".repeat(10_000));
     assert!(ptx(&program(Target::Cuda, &text)).contains("1234"));
 }
+
+/// `docs/embedding.md` has shown this since 913035f.
+#[test]
+fn the_manuals_example_works() -> Result<(), ocl_opt::CompileError> {
+    let text = "kernel void fill(global int *p) { *p = N; }";
+    let program = Program::new(Target::Vulkan).source("fill.cl", text).options("-D N=7");
+    let compiled = ocl_opt::compile(&program)?;
+    assert_eq!(compiled.reflection.kernels[0].name, "fill");
+    Ok(())
+}

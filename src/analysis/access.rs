@@ -46,7 +46,7 @@ impl<'ctx> Operation<'ctx> {
     }
 
     fn number(&self, after_coordinate: usize) -> Value<'ctx> {
-        let first = self.builtin.coordinate_operand().expect("it is a read or a write");
+        let first = self.builtin.coordinate_operand().expect("a read or a write has a coordinate");
         self.call.operand(first + after_coordinate)
     }
 }

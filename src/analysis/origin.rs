@@ -41,7 +41,9 @@ pub fn step(mut handle: Value) -> Step {
             return Step::Undefined;
         } else if let Some(function) = handle.parameter_of() {
             let index = function.parameters().iter().position(|&other| other == handle);
-            return Step::Origin(Origin::Argument(index.expect("it is one of them")));
+            return Step::Origin(Origin::Argument(
+                index.expect("a parameter is among its function's"),
+            ));
         } else if let Some(bits) = handle.as_constant_int().and_then(|n| n.try_into().ok()) {
             return Step::Origin(Origin::Literal(bits));
         }

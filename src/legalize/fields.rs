@@ -72,7 +72,11 @@ impl<'ctx> Fields<'_, 'ctx> {
             let word = self.word(fields, start + u64::from(low), (total - low).min(32));
             cursor.op_by(Shl, cursor.resize(word, total), low.into())
         });
-        cursor.cast(BitCast, words.reduce(|a, b| cursor.op(Or, a, b)).expect("it has bits"), ty)
+        cursor.cast(
+            BitCast,
+            words.reduce(|a, b| cursor.op(Or, a, b)).expect("a field has at least one word"),
+            ty,
+        )
     }
 
     /// An `i32` whose low `width` bits are those at `start`. Its other bits are unspecified.
@@ -92,7 +96,10 @@ impl<'ctx> Fields<'_, 'ctx> {
     fn starts(&self, ty: Type<'ctx>) -> Vec<u64> {
         let start = |(index, part): (u32, Type)| match ty.as_basic() {
             Some(BasicTypeEnum::StructType(all)) => {
-                8 * self.data.offset_of_element(&all, index).expect("it has that member")
+                8 * self
+                    .data
+                    .offset_of_element(&all, index)
+                    .expect("the index is within the struct")
             }
             Some(BasicTypeEnum::ArrayType(_)) => {
                 8 * u64::from(index) * u64::from(part.size(self.data).unwrap_or(0))

@@ -66,7 +66,7 @@ fn fold_extensions(function: FunctionValue, is_chosen: impl Fn([Type; 3]) -> boo
 }
 
 fn width(ty: Type) -> u32 {
-    ty.lanes().0.int_width().expect("it is an integer")
+    ty.lanes().0.int_width().expect("the operand is an integer")
 }
 
 fn wide(ty: Type) -> u32 {
@@ -85,7 +85,7 @@ fn wrap<'ctx>(old: InstructionValue<'ctx>) {
             cursor.op(opcode, left, widened(1, matches!(opcode, SDiv | SRem)))
         }
         ICmp => {
-            let predicate = old.get_icmp_predicate().expect("it compares integers");
+            let predicate = old.get_icmp_predicate().expect("an icmp has a predicate");
             let is_signed = matches!(predicate, SGE | SGT | SLE | SLT);
             cursor.icmp(predicate, widened(0, is_signed), widened(1, is_signed))
         }
@@ -128,7 +128,7 @@ fn bytes<'ctx>(
     access: InstructionValue<'ctx>,
     ty: Type<'ctx>,
 ) -> impl Iterator<Item = (Value<'ctx>, u64)> {
-    let start = access.accessed_pointer().expect("it is an access");
+    let start = access.accessed_pointer().expect("the instruction accesses memory");
     (0..width(ty).div_ceil(8))
         .map(move |index| (cursor.offset(start, cursor.word(index)), 8 * u64::from(index)))
 }

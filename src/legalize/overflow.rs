@@ -54,7 +54,7 @@ pub fn checked<'ctx>(
         _ => {
             let size = |x| cursor.select(is_negative(x), cursor.op(Sub, a.ty().null(), x), x);
             // The magnitude of a negative product may be greater by one.
-            let width = a.ty().int_width().expect("it is an integer");
+            let width = a.ty().int_width().expect("the operand is an integer");
             let extra = cursor.resize(is_negative(differ(a, b)), width);
             let most = cursor.op(Add, cursor.op_by(LShr, all, 1), extra);
             cursor.op(And, cursor.icmp_by(UGT, a, 0), exceeds(size(a), size(b), most))

@@ -54,7 +54,7 @@ pub fn guard(function: FunctionValue, data: &TargetData) {
     let skews = skews(&code, &alignments, data);
     let tests = Vec::from_iter(doubtful.iter().map(|&(access, needed, _)| {
         let (cursor, pointer) = (Cursor::before(access), access.accessed_pointer());
-        let skew = skews[&pointer.expect("it is an access")];
+        let skew = skews[&pointer.expect("the instruction accesses memory")];
         cursor.icmp_by(EQ, cursor.op_by(And, skew, (needed - 1).into()), 0)
     }));
     // The accesses are taken last to first, because splitting a block moves all that follows.
@@ -68,7 +68,7 @@ pub fn guard(function: FunctionValue, data: &TargetData) {
 }
 
 fn align(access: InstructionValue, bytes: u32) {
-    access.set_alignment(bytes).expect("it is a power of two");
+    access.set_alignment(bytes).expect("an alignment is a power of two");
 }
 
 fn branch<'ctx>(access: InstructionValue<'ctx>, is_aligned: Value<'ctx>, alignments: [u32; 2]) {

@@ -61,8 +61,9 @@ impl<'ctx> Words<'_, 'ctx> {
 
     fn pieces(&self) -> Vec<Piece<'ctx>> {
         let cursor = &self.cursor;
-        let size =
-            self.data.get_store_size(&self.access.moved_type().as_basic().expect("it was checked"));
+        let size = self.data.get_store_size(
+            &self.access.moved_type().as_basic().expect("the type was checked before"),
+        );
         let alignment = u64::from(self.access.get_alignment().unwrap_or(1)).min(4);
         let first = cursor.op_by(LShr, self.offset, 2);
         let (mut pieces, mut done) = (Vec::new(), 0);

@@ -102,7 +102,7 @@ impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
     fn add_fast_math_flags(self, flags: FastMathFlags) {
         let added =
             self.get_fast_math_flags().and_then(|old| self.set_fast_math_flags(old | flags));
-        added.expect("it computes with floating-point numbers");
+        added.expect("the instruction computes with floats");
     }
 
     fn block(self) -> BasicBlock<'ctx> {
@@ -207,7 +207,7 @@ impl<'ctx> InstructionExt<'ctx> for InstructionValue<'ctx> {
     fn forbid_merging(self) {
         let nomerge =
             self.value().ty().context().create_enum_attribute(attribute_kind("nomerge"), 0);
-        let call = CallSiteValue::try_from(self).expect("it is a call");
+        let call = CallSiteValue::try_from(self).expect("the value is a call");
         call.add_attribute(AttributeLoc::Function, nomerge);
     }
 

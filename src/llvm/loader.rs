@@ -50,7 +50,7 @@ extern "C" fn fill_slots() {
     };
     let library = library.map_err(|cause| FAILURE.set(cause)).ok();
     for (index, name) in THUNKS.split_inclusive(|&byte| byte == 0).enumerate() {
-        let name = CStr::from_bytes_with_nul(name).expect("it was split there");
+        let name = CStr::from_bytes_with_nul(name).expect("the name ends at its null byte");
         let function =
             library.as_ref().and_then(|it| symbol(it, name)).unwrap_or(complain as *mut c_void);
         // SAFETY: there is a slot for each name, and no thunk has been called yet.

@@ -79,7 +79,7 @@ impl<'ctx> MemoryExt<'ctx> for InstructionValue<'ctx> {
             // SAFETY: the opcode is checked first.
             return unsafe { LLVMGetCmpXchgSuccessOrdering(self.as_value_ref()) }.into();
         }
-        self.get_atomic_ordering().expect("it accesses memory")
+        self.get_atomic_ordering().expect("the instruction accesses memory")
     }
 
     fn may_write_memory(self) -> bool {
@@ -94,7 +94,7 @@ impl<'ctx> MemoryExt<'ctx> for InstructionValue<'ctx> {
     }
 
     fn argument_alignment(self, index: u32) -> u64 {
-        let site = CallSiteValue::try_from(self).expect("it is a call");
+        let site = CallSiteValue::try_from(self).expect("the value is a call");
         let stated = site.get_enum_attribute(AttributeLoc::Param(index), attribute_kind("align"));
         stated.map_or(1, |align| align.get_enum_value())
     }

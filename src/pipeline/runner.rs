@@ -97,7 +97,7 @@ impl CustomPasses for Runner<'_, '_> {
 /// Runs one of our passes, given as text that [`table::parse`] accepts. Its errors go to the
 /// session. Returns false if the pipeline cannot go on.
 pub fn run_pass(module: &Module, session: &mut Session, text: &str) -> bool {
-    let Call { pass, isa, parameters } = table::parse(text).expect("it was claimed");
+    let Call { pass, isa, parameters } = table::parse(text).expect("only claimed passes run");
     let fits = isa.map_or(Ok(()), |isa| isa.check_architecture(module));
     if isa.is_some() && !table::may_repeat(pass) {
         stage::set_partly_lowered(module);

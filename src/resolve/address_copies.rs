@@ -61,7 +61,9 @@ fn store<'ctx>(copy: InstructionValue<'ctx>, part: Value<'ctx>, offset: u64, dat
     }
     for (index, member) in (0..).zip(part.constant_parts()) {
         let within = match ty.as_basic() {
-            Some(StructType(all)) => data.offset_of_element(&all, index).expect("it has it"),
+            Some(StructType(all)) => {
+                data.offset_of_element(&all, index).expect("the index is within the struct")
+            }
             _ => u64::from(index) * u64::from(inner[0].size(data).unwrap_or(0)),
         };
         store(copy, member, offset + within, data);

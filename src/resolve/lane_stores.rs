@@ -85,7 +85,7 @@ fn narrow(store: InstructionValue) {
     }
 
     let (cursor, alignment) = (Cursor::before(store), store.get_alignment().unwrap_or(1));
-    let lane_bytes = lane_type.scalar_bits().expect("it was checked") / 8;
+    let lane_bytes = lane_type.scalar_bits().expect("the type was checked before") / 8;
     let store_lane = |value, index, offset: u32| {
         let address = cursor.builder.element(lane_type, pointer, index);
         let alignment = 1 << (alignment | offset).trailing_zeros();

@@ -186,9 +186,11 @@ impl<'a, 'ctx> Splitter<'a, 'ctx> {
 fn empty_shadow(choice: InstructionValue) -> InstructionValue {
     let cursor = Cursor::before(choice);
     match choice.get_opcode() {
-        InstructionOpcode::Phi => {
-            cursor.phi(cursor.int_type(32)).named("origin").as_instruction().expect("it is a phi")
-        }
+        InstructionOpcode::Phi => cursor
+            .phi(cursor.int_type(32))
+            .named("origin")
+            .as_instruction()
+            .expect("a phi is an instruction"),
         _ => cursor.builder.empty_select(cursor.int_type(32), "origin"),
     }
 }

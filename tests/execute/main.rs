@@ -230,11 +230,11 @@ fn swap(text: &str, a: &str, b: &str) -> String {
     text.split(a).map(|part| part.replace(b, a)).collect::<Vec<_>>().join(b)
 }
 
-fn assert_caught(target: Target, spoil: impl Fn(&mut Compiled)) {
+fn assert_caught(target: Target, corrupt: impl Fn(&mut Compiled)) {
     let group = &shapes::GROUPS[0];
     let mut compiled = compile(group, target, Level::O2, Format::Ir);
     assert_eq!(failures(group, &compiled), [""; 0]);
-    spoil(&mut compiled);
+    corrupt(&mut compiled);
     assert_ne!(failures(group, &compiled), [""; 0]);
 }
 
@@ -263,7 +263,7 @@ fn swapped_width_and_height_are_caught() {
 }
 
 #[test]
-fn spoilt_r600_assembly_is_caught() {
+fn corrupted_r600_assembly_is_caught() {
     let group = &shapes::GROUPS[1];
     let compiled = compile(group, Target::R600, Level::O2, Format::Assembly);
     assert_eq!(assembly_failures(group, &compiled), [""; 0]);
@@ -274,8 +274,8 @@ fn spoilt_r600_assembly_is_caught() {
         ("ADD_INT", "ADD_64", "no instruction"),
         ("%bb.0:\n", "%bb.0:\n\tEND_LOOP @0\n", "does not end"),
     ] {
-        let spoilt = Compiled { code: code.replace(right, wrong).into(), ..compiled.clone() };
-        let failures = assembly_failures(group, &spoilt).concat();
+        let corrupted = Compiled { code: code.replace(right, wrong).into(), ..compiled.clone() };
+        let failures = assembly_failures(group, &corrupted).concat();
         assert!(failures.contains(fault), "{wrong}: {failures}");
     }
 }

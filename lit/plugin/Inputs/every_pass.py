@@ -49,5 +49,9 @@ for name, parameters in passes.items():
     for text in [name, *(f"{name}<{word}>" for word in words)]:
         modules = inputs[name] or [Path(file).read_text() for file in spare]
         accepted = [agree(ir, [f"-passes={text}"], text) for ir in modules]
+        if not any(accepted):
+            # It needs the layout, which a dump of the IR does not hold.
+            both = f"vulkan-lower-arguments,{text}"
+            accepted = [agree(ir, [f"-passes={both}"], both) for ir in inputs["vulkan-lower-arguments"]]
         assert any(accepted), f"{text} accepts none of its inputs"
         print("pass", text)

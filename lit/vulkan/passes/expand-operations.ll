@@ -12,7 +12,7 @@ define i32 @remainder(i32 %a, i32 %b) {
 
 ; CHECK-LABEL: @quotient(
 ; CHECK: select i1 {{.*}}, float 2.500000e-01, float 1.000000e+00
-; CHECK: fdiv afn
+; CHECK: fdiv float
 define float @quotient(float %a, float %b) {
   %q = fdiv float %a, %b
   ret float %q

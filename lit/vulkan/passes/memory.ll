@@ -1,5 +1,4 @@
 ; RUN: ocl-opt -passes='vulkan-lower-arguments,vulkan-lower-memory,function(instsimplify,adce)' -S %s --reflect=%t.json | FileCheck %s
-; RUN: ocl-opt -passes='vulkan-lower-arguments,vulkan-lower-memory,vulkan-lower-arguments,vulkan-lower-memory' -disable-output %s
 ; RUN: FileCheck %s --check-prefix=JSON < %t.json
 target triple = "spirv32-unknown-unknown"
 

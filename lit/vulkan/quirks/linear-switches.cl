@@ -1,12 +1,15 @@
 // REQUIRES: vulkan-device
 // DEFINE: %{compile} = ocl-opt --target=vulkan %s --reflect=%t.json
-// RUN: %{compile} --emit=asm --device-features | not grep -w 'OpSwitch.* 900'
-// RUN: %{compile} --emit=obj --device-features -o %t.spv
+// RUN: %{compile} --emit=asm --device-slow-switches | not grep -w 'OpSwitch.* 900'
+// RUN: %{compile} --emit=obj --device-slow-switches -o %t.spv
 // RUN: %run-vulkan %t.spv --global 11 x=-5,0,1,2,3,4,5,7,8,900,6 --expect x=50,10,13,6,1,1,25,9,-8,0,-6
 
-// One switch is what Mesa takes apart into eight tests.
-// RUN: %{compile} --emit=asm --device-features --disable-quirk=vulkan-linear-switches | grep -w 'OpSwitch.* 900'
 // RUN: %{compile} --emit=asm | grep -w 'OpSwitch.* 900'
+
+// By its own estimate, RADV makes slower code of one switch.
+// RUN: %{compile} --emit=obj --device-slow-switches --disable-quirk=vulkan-linear-switches -o %t.whole.spv
+// RUN: %radv-cycles %t.whole.spv > %t.cycles && %radv-cycles %t.spv >> %t.cycles
+// RUN: sort --check --unique --numeric-sort --reverse %t.cycles
 
 kernel void k(global int *x) {
   int v = x[get_global_id(0)];

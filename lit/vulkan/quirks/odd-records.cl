@@ -4,7 +4,8 @@
 // DEFINE:   x=0,0,0 --expect x=0x00030002,0x00060005,0x00090008
 // RUN: %{compile} && %{run}
 // RUN: %{compile} --device-features=shaderInt16,storageBuffer16BitAccess && %{run}
-// RUN: %{compile} --disable-quirk=vulkan-odd-records && not %{run}
+// RUN: %{compile} --disable-quirk=vulkan-odd-records && %refused %{run} 2>&1 | FileCheck %s
+// CHECK: `x`{{.*}} differ
 
 typedef struct {
   short scale;

@@ -49,11 +49,11 @@ kernel void shared(global float4 *p, image3d_t v, image2d_t flat, sampler_t s) {
 
 // A literal that a choice hid is normalized here, and needs no slot.
 // CHECK:      define {{.*}} @chosen_literal(
-// CHECK:      [[TWIN:%.+]] = call {{.*}} @__translate_sampler_initializer(i32 35)
+// CHECK:      [[COPY:%.+]] = call {{.*}} @__translate_sampler_initializer(i32 35)
 // CHECK-NEXT: get_image_dim
 // CHECK-NEXT: sitofp
 // CHECK-NEXT: [[AT:%.+]] = fdiv
-// CHECK-NEXT: read_imagef{{.*}} [[TWIN]], <4 x float> noundef [[AT]])
+// CHECK-NEXT: read_imagef{{.*}} [[COPY]], <4 x float> noundef [[AT]])
 kernel void chosen_literal(global float4 *p, image3d_t v, sampler_t s, int c) {
   const sampler_t literal = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
   *p = read_imagef(v, c ? literal : s, *p);

@@ -1,4 +1,4 @@
-; An unnormalized literal behind a select needs a normalized twin, with one binding for each value.
+; An unnormalized literal behind a select needs a normalized copy, with one binding for each value.
 ; RUN: ocl-opt -passes=set-image-metadata -S %s | FileCheck %s --implicit-check-not=push_constant
 
 target triple = "spirv32-unknown-vulkan"

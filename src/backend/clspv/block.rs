@@ -60,7 +60,7 @@ impl<'a, 'ctx> Block<'a, 'ctx> {
 
     /// Where the slots begin, in bytes.
     pub fn slots_offset(&self) -> u64 {
-        let ty = self.type_with(1).as_basic().expect("it is a struct").into_struct_type();
+        let ty = self.type_with(1).as_basic().expect("the block is a struct").into_struct_type();
         let offset = self.module.target_data().offset_of_element(&ty, self.members.len() as u32);
         offset.expect("the slots follow the other members")
     }

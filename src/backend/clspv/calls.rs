@@ -41,7 +41,7 @@ impl<'ctx> Calls<'_, 'ctx> {
         if coordinate.ty() == read.operand(2).ty() {
             return read.replace_operand(2, coordinate);
         }
-        let old = read.callee().expect("it calls a built-in");
+        let old = read.callee().expect("a read calls a built-in");
         let stem = old.name().strip_suffix('i').expect("the coordinate is mangled last").to_owned();
         let arguments = [read.operand(0), read.operand(1), coordinate];
         let new = self.declare(&[stem + "f"], read.value().ty(), &arguments);
@@ -155,7 +155,7 @@ impl<'ctx> Spelling<'ctx> for Calls<'_, 'ctx> {
 
     fn mask(&self, cursor: &Cursor<'ctx>, slot: usize) -> Value<'ctx> {
         let mask = cursor.call(self.module.declare(GET_MASK, self.int(0).ty(), &[]), &[]);
-        metadata::tag(mask.as_instruction().expect("it is a call"), MASK_SLOT, slot);
+        metadata::tag(mask.as_instruction().expect("the value is a call"), MASK_SLOT, slot);
         mask
     }
 

@@ -18,7 +18,7 @@ pub fn prerequisites(mut rule: &[u8]) -> Vec<PathBuf> {
             [] => break,
         };
         match byte {
-            Some(byte) => words.last_mut().expect("it starts with one").push(byte),
+            Some(byte) => words.last_mut().expect("the list starts with a word").push(byte),
             None => words.push(Vec::new()),
         }
     }

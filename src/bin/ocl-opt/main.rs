@@ -19,7 +19,7 @@ use ocl_opt::{CompileError as Error, Diagnostic};
 
 fn main() -> ExitCode {
     report::handle_crashes();
-    if let Some(status) = driver::serve_parent() {
+    if let Some(status) = ocl_opt::serve_parent() {
         return status;
     }
     driver::use_huge_pages();

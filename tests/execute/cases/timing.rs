@@ -1,4 +1,4 @@
-//! The filters that the device suite times against their twins in CUDA C.
+//! The filters that the device suite times against the same filters in CUDA C.
 
 use std::path::Path;
 use std::sync::LazyLock;

@@ -183,7 +183,7 @@ fn swiftshader_runs_all_that_it_has_the_types_and_formats_for() {
 #[test]
 fn an_unnormalized_sampler_on_a_3d_image_is_caught() {
     let groups = for_vulkan(&*samplers::GROUPS);
-    let suite = Suite::compile("spoilt", &groups, Profile::Portable, Level::O2);
+    let suite = Suite::compile("corrupted", &groups, Profile::Portable, Level::O2);
     let path = suite.file("samplers", "json");
     let json = fs::read_to_string(&path).unwrap();
     fs::write(path, json.replace("normalized_sampler", "sampler")).unwrap();

@@ -92,7 +92,7 @@ pub fn write(folder: &Path, cases: &[Case]) -> Result<(), Error> {
     let text = format!("[\n{}\n]\n", lines.join(",\n"));
     let mut packed = Vec::new();
     let mut encoder = GzEncoder::new(&pool.bytes[..], Compression::new(3));
-    encoder.read_to_end(&mut packed).expect("it is all in memory");
+    encoder.read_to_end(&mut packed).expect("reading from memory cannot fail");
     write_files(&[(folder.join(DATA), packed), (folder.join(CASES), text.into())])
 }
 

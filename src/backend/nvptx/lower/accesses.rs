@@ -76,7 +76,7 @@ impl<'ctx> ImageAccess<'_, 'ctx> {
         let call = cursor.call(module.intrinsic(&format!("llvm.nvvm.{name}"), &[]), arguments);
         if self.handles.layout.mode == Mode::Independent {
             merged_handles::keep_apart(
-                call.as_instruction().expect("it is a call"),
+                call.as_instruction().expect("the value is a call"),
                 self.handles.options,
             );
         }

@@ -124,7 +124,8 @@ impl<'ctx> Queries<'ctx> {
             ir::replace(call, |cursor| along(cursor, call.operand(0)));
         }
         for &call in &self.ids {
-            let (callee, axis) = (call.callee().expect("it was found by that"), call.operand(0));
+            let (callee, axis) =
+                (call.callee().expect("the call was found by its callee"), call.operand(0));
             ir::replace(call, |cursor| {
                 cursor.op(Add, cursor.call(callee, &[axis]), along(cursor, axis))
             });

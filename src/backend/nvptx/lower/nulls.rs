@@ -45,7 +45,9 @@ fn run(module: &Module, _: &mut Session) -> Result<()> {
             && let Some([from, to]) = pairs.into_iter().find(fits)
         {
             ir::replace(cast, |cursor| {
-                let is_null = cursor.icmp(EQ, cast.operand(0), from);
+                let [address, null] =
+                    [cast.operand(0), from].map(|it| cursor.cast_pointer(it, cursor.int_type(64)));
+                let is_null = cursor.icmp(EQ, address, null);
                 cursor.select(is_null, to, cursor.builder.copy(cast).value())
             });
         }

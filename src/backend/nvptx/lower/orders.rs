@@ -45,5 +45,5 @@ pub fn order_with_fences(access: InstructionValue) {
     if order != Release {
         Cursor::after(access).fence(order);
     }
-    access.set_atomic_ordering(Monotonic).expect("it is an atomic");
+    access.set_atomic_ordering(Monotonic).expect("the access is atomic");
 }

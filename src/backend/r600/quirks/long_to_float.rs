@@ -22,7 +22,7 @@ pub fn convert_magnitude(conversion: InstructionValue) {
         let sign = cursor.op_by(AShr, number, 63);
         let magnitude = cursor.op(Sub, cursor.op(Xor, number, sign), sign);
         let bits = cursor.bits(cursor.cast(UIToFP, magnitude, ty));
-        let width = ty.scalar_bits().expect("it is a float");
+        let width = ty.scalar_bits().expect("the result is a float");
         let sign = cursor.op_by(Shl, cursor.resize(sign, width), u64::from(width) - 1);
         cursor.cast(BitCast, cursor.op(Or, bits, sign), ty)
     });

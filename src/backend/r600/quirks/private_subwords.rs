@@ -42,8 +42,10 @@ pub fn can_widen(access: InstructionValue) -> bool {
 
 /// Replaces an access by accesses of whole words. `zero` is added to the address of each.
 pub fn widen<'ctx>(access: InstructionValue<'ctx>, zero: Value<'ctx>, data: &TargetData) {
-    let (cursor, pointer) =
-        (Cursor::before(access), access.accessed_pointer().expect("it has one"));
+    let (cursor, pointer) = (
+        Cursor::before(access),
+        access.accessed_pointer().expect("the instruction accesses memory"),
+    );
     let (words, offset) = if access.get_alignment().is_ok_and(|alignment| alignment >= 4) {
         (pointer, zero)
     } else {

@@ -22,12 +22,14 @@ pub fn can_split(access: InstructionValue) -> bool {
 
 /// Splits an access. If `is_volatile`, the pieces are volatile so that they are not merged again.
 pub fn split(access: InstructionValue, data: &TargetData, is_volatile: bool) {
-    let (cursor, start) =
-        (Cursor::before(access), access.accessed_pointer().expect("it is an access"));
+    let (cursor, start) = (
+        Cursor::before(access),
+        access.accessed_pointer().expect("the instruction accesses memory"),
+    );
     let (fields, moved) = (Fields { cursor: &cursor, data }, access.moved_type());
     let number = if is_numeric(moved) { moved } else { cursor.int_type(32) };
     let cast = |value, ty| cursor.builder.cast_handle(value, ty).unwrap_or(value);
-    let size = data.get_store_size(&number.as_basic().expect("it is made of numbers")) as u32;
+    let size = data.get_store_size(&number.as_basic().expect("the type is made of numbers")) as u32;
     let pieces = pieces(size, access.get_alignment().unwrap_or(1));
     let at = |offset| cursor.offset(start, cursor.word(offset));
     let is_volatile = is_volatile || access.get_volatile() == Ok(true);

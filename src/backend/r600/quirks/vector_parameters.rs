@@ -33,7 +33,7 @@ pub fn hide_lanes<'ctx>(module: &Module<'ctx>, kernel: &Kernel<'ctx>) {
         // `users` has one entry for each use, so each iteration replaces one operand.
         for user in users.into_iter().filter_map(Value::as_instruction) {
             let index = user.value().operands().position(|operand| operand == vector);
-            user.replace_operand(index.expect("it uses the vector"), hidden);
+            user.replace_operand(index.expect("a user has the vector as an operand"), hidden);
         }
     }
 }

@@ -112,7 +112,7 @@ fn nested_type(ty: Type) -> Type {
     let basic = |ty: Type<'_>| ty.as_basic().is_some();
     match ty.array_length() {
         Some(length) if count > MAX_ELEMENTS && basic(inner[0]) => {
-            let element = ty.contained()[0].as_basic().expect("it was checked");
+            let element = ty.contained()[0].as_basic().expect("the type was checked before");
             let (rows, rest) = (length / ROW as u64, length % ROW as u64);
             let rows = element.array_type(ROW as u32).array_type(rows as u32);
             let rest = (rest > 0).then(|| element.array_type(rest as u32).into());

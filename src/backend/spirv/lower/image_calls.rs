@@ -44,7 +44,7 @@ pub fn rewrite<'ctx>(
             }
         };
     }
-    let old = call.callee().expect("it is a built-in").name();
+    let old = call.callee().expect("the call names a built-in").name();
     let (mut name, mut ty) = (function_name(&old), call.value().ty());
     if half_images::QUIRK.is_on(options) {
         let widened = half_images::use_floats(&cursor, &mut builtin, &mut arguments, ty);

@@ -33,7 +33,7 @@ pub fn expand(module: &Module) {
             cursor
                 .call(moving, &arguments)
                 .as_instruction()
-                .expect("it is a call")
+                .expect("the value is a call")
                 .expand_to_loop();
             call.erase_from_basic_block();
         } else {

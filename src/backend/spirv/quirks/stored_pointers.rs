@@ -75,7 +75,9 @@ fn retype_instruction<'ctx>(old: InstructionValue<'ctx>, int: Type<'ctx>) {
     match old.get_opcode() {
         Alloca if holds_pointer(old.allocated_type()) => ir::replace(old, |cursor| {
             let new = cursor.stack_slot(with_integers(old.allocated_type(), int), alignment);
-            new.as_instruction().expect("it is a slot").replace_operand(0, old.operand(0));
+            new.as_instruction()
+                .expect("a stack slot is an instruction")
+                .replace_operand(0, old.operand(0));
             new.named(&value.name())
         }),
         GetElementPtr if value.indexed_type().is_some_and(holds_pointer) => {
@@ -85,7 +87,7 @@ fn retype_instruction<'ctx>(old: InstructionValue<'ctx>, int: Type<'ctx>) {
         Load if value.ty().address_space().is_some() => ir::replace(old, |cursor| {
             let new = cursor.load(int, old.operand(0), alignment);
             let load = new.as_instruction().expect("an access is never folded");
-            load.set_atomic_ordering(old.ordering()).expect("it is a load's ordering");
+            load.set_atomic_ordering(old.ordering()).expect("a load had this ordering");
             cursor.cast_pointer(ir::keep_volatile(old, new), value.ty())
         }),
         Store if old.moved_type().address_space().is_some() => {

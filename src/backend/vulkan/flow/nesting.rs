@@ -124,7 +124,8 @@ impl Steps {
     }
 
     fn close_scope(&mut self, follower: usize) {
-        let Scope { gap, is_run, .. } = self.scopes.remove(&follower).expect("it was opened");
+        let Scope { gap, is_run, .. } =
+            self.scopes.remove(&follower).expect("the scope was opened");
         self.runs.pop_if(|_| is_run);
         self.list.push(self.list[gap].map(|_| Step::Close));
     }

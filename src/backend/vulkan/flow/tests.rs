@@ -90,7 +90,7 @@ fn walk(graph: &Graph, layout: &Layout, turns: &[usize]) {
                 return assert!(node == expected && graph.nodes[node].only_returns);
             }
             Exit::Branch(node) => {
-                Some(side).filter(|_| Some(node) == previous).expect("it is its own")
+                Some(side).filter(|_| Some(node) == previous).expect("a side follows its own node")
             }
             Exit::Test { selector, label } => usize::from(selectors[selector] != Some(label)),
             Exit::Jump | Exit::Scope | Exit::Loop { .. } => 0,
@@ -107,7 +107,7 @@ fn a_layout_goes_the_ways_of_its_graph() {
     let inputs = (sketches(), prop::collection::vec(0..60_usize, 200));
     let outcome = TestRunner::new_with_rng(config, seeded).run(&inputs, |(sketches, turns)| {
         let graph = graph(&sketches);
-        let layout = structure(&graph, true).expect("it is reducible");
+        let layout = structure(&graph, true).expect("the graph is reducible");
         (0..20).for_each(|start| walk(&graph, &layout, &turns[5 * start..]));
         Ok(())
     });

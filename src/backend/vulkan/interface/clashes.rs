@@ -51,3 +51,30 @@ pub fn check(kernel: &Kernel) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    fn check(first: Value, second: Value) -> Result<(), String> {
+        let launch = [first, second];
+        let kernel = json!({"name": "k", "arguments": [], "literal_samplers": [], "launch": launch,
+            "work_group": {}});
+        super::check(&serde_json::from_value(kernel).unwrap()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn two_things_in_one_place_are_refused() {
+        let buffer =
+            |set| json!({"what": "buffer", "where": "descriptor", "set": set, "binding": 0});
+        let value =
+            |at| json!({"what": "value", "where": "push_constant", "offset": at, "size": 8});
+        let size = |id| json!({"what": "local_size", "where": "spec_constant", "id": id});
+        assert!(check(buffer(1), buffer(1)).unwrap_err().contains("set 1, binding 0"));
+        assert!(check(value(4), value(0)).unwrap_err().contains("byte 4 of the push constants"));
+        assert!(check(size(0), size(2)).unwrap_err().contains("specialization constant 2"));
+        assert_eq!(check(buffer(0), buffer(1)), Ok(()));
+        assert_eq!(check(value(0), value(8)), Ok(()));
+        assert_eq!(check(size(0), size(3)), Ok(()));
+    }
+}

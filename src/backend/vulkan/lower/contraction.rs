@@ -23,7 +23,7 @@ pub fn fuse<'ctx>(module: &Module<'ctx>, sum: InstructionValue<'ctx>) {
     };
     let found = only_contracts(sum).then(|| (0..2).find_map(product));
     let Some((side, product)) = found.flatten() else { return };
-    let flags = sum.get_fast_math_flags().expect("it is on floats");
+    let flags = sum.get_fast_math_flags().expect("a sum of floats has flags");
     ir::replace(sum, |cursor| {
         let mut operands = [product.operand(0), product.operand(1), sum.operand(1 - side)];
         if sum.get_opcode() == FSub {

@@ -53,7 +53,7 @@ pub fn pin_narrowing<'ctx>(module: &Module<'ctx>, conversion: InstructionValue<'
             }
             _ => cursor.bits(wide),
         };
-        let width = narrow.ty().scalar_bits().expect("it is a number");
+        let width = narrow.ty().scalar_bits().expect("the value is a number");
         let top = cursor.resize(cursor.op_by(LShr, top_word, (32 - width).into()), width);
         let sign = cursor.op_by(And, top, 1 << (width - 1));
         cursor.cast(BitCast, cursor.op(Or, cursor.bits(pinned), sign), narrow.ty())

@@ -253,7 +253,7 @@ impl<'ctx> Access<'_, 'ctx> {
             Query::ChannelDataType => self.fact(Fact::ChannelDataType),
             Query::Width => self.sizes()[0],
             Query::Height => self.sizes()[1],
-            _ => *self.sizes().last().expect("it has an axis"),
+            _ => *self.sizes().last().expect("an image has an axis"),
         });
     }
 

@@ -48,11 +48,12 @@ fn widen_switch(old: InstructionValue) {
     }
     let Some(width @ (..=31 | 33..=63)) = old.operand(0).ty().int_width() else { return };
     let cursor = Cursor::before(old);
-    let widen =
-        |value| cursor.resize(value, width.next_multiple_of(32)).as_int().expect("it is one");
+    let widen = |value| {
+        cursor.resize(value, width.next_multiple_of(32)).as_int().expect("a case is an integer")
+    };
     let cases = Vec::from_iter(old.cases().into_iter().map(|(value, to)| (widen(value), to)));
     let new = cursor.builder.build_switch(widen(old.operand(0)), old.successors()[0], &cases);
-    new.expect("it is positioned");
+    new.expect("the builder has a position");
     old.erase_from_basic_block();
 }
 

@@ -129,7 +129,7 @@ impl<'a, 'ctx> Expander<'a, 'ctx> {
         by: Value<'ctx>,
     ) -> Value<'ctx> {
         let (cursor, ty) = (&self.cursor, high.ty());
-        let width = u64::from(ty.int_width().expect("it is an integer"));
+        let width = u64::from(ty.int_width().expect("the operand is an integer"));
         let by = cursor.op_by(URem, by, width);
         // This shifts in two steps, because a shift by the whole width is undefined.
         let rest = cursor.op(Sub, cursor.int(ty, width - 1), by);
@@ -142,7 +142,8 @@ impl<'a, 'ctx> Expander<'a, 'ctx> {
 
     /// Vulkan counts and reverses the bits of 32-bit integers only.
     fn by_words(&self, name: &str, a: Value<'ctx>) -> Value<'ctx> {
-        let (cursor, width) = (&self.cursor, a.ty().int_width().expect("it is an integer"));
+        let (cursor, width) =
+            (&self.cursor, a.ty().int_width().expect("the operand is an integer"));
         let total = width.next_multiple_of(32);
         let (wide, spare) = (cursor.resize(a, total), u64::from(total - width));
         // A set bit above the number ends the count of its trailing zeros.
@@ -186,7 +187,7 @@ impl<'a, 'ctx> Expander<'a, 'ctx> {
 
     pub fn copy_sign(&self, size: Value<'ctx>, sign: Value<'ctx>) -> Value<'ctx> {
         let (cursor, top) =
-            (&self.cursor, 1u64 << (size.ty().scalar_bits().expect("it is a number") - 1));
+            (&self.cursor, 1u64 << (size.ty().scalar_bits().expect("the value is a number") - 1));
         let bits = cursor.op(
             Or,
             cursor.op_by(And, cursor.bits(size), !top),
@@ -197,7 +198,7 @@ impl<'a, 'ctx> Expander<'a, 'ctx> {
 
     /// `classes` has a bit for each of LLVM's ten classes of floating-point values.
     fn is_in_class(&self, a: Value<'ctx>, classes: u64) -> Value<'ctx> {
-        let (cursor, width) = (&self.cursor, a.ty().scalar_bits().expect("it is a number"));
+        let (cursor, width) = (&self.cursor, a.ty().scalar_bits().expect("the value is a number"));
         let fraction_bits = match width {
             16 => 10,
             32 => 23,

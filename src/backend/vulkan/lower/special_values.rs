@@ -72,7 +72,7 @@ fn magnitude(width: u32) -> u64 {
 
 /// A signed integer that sorts as the number does.
 fn rank<'ctx>(cursor: &Cursor<'ctx>, x: Value<'ctx>) -> Value<'ctx> {
-    let (bits, width) = (cursor.bits(x), x.ty().scalar_bits().expect("it is a number"));
+    let (bits, width) = (cursor.bits(x), x.ty().scalar_bits().expect("the value is a number"));
     let is_negative = cursor.op_by(AShr, bits, u64::from(width) - 1);
     cursor.op(Xor, bits, cursor.op_by(And, is_negative, magnitude(width)))
 }

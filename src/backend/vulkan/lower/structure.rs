@@ -62,7 +62,7 @@ fn structurize(kernel: &Kernel, function: FunctionValue, profile: &Profile) -> R
             let result = function.return_type().as_basic().map(|ty| ty.const_zero());
             Builder::before(end)
                 .build_return(result.as_ref().map(|zero| zero as &dyn BasicValue))
-                .expect("it is positioned");
+                .expect("the builder has a position");
             end.erase_from_basic_block();
         }
     }

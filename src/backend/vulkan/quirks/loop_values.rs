@@ -78,7 +78,8 @@ pub fn apply<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>) {
 /// The values at risk, each with its uses beyond its loop.
 fn escaping(function: FunctionValue) -> Vec<(InstructionValue, Vec<Use>)> {
     let shape = Shape::of(function, &HashSet::new());
-    let loops = Loops::find(&shape.graph, &shape.graph.dominators()).expect("it is reducible");
+    let loops =
+        Loops::find(&shape.graph, &shape.graph.dominators()).expect("the graph is reducible");
     let (mut at_risk, mut escapes) = (HashSet::new(), Vec::new());
     for (node, block) in
         shape.blocks.iter().enumerate().filter(|&(node, _)| loops.around(node) != 0)

@@ -49,7 +49,7 @@ pub fn apply(function: FunctionValue, data: &TargetData) {
                         && user.ordering() == AtomicOrdering::NotAtomic
                         && user.get_alignment().is_ok_and(|stated| stated > bytes) =>
                 {
-                    user.set_alignment(bytes).expect("it is a power of two");
+                    user.set_alignment(bytes).expect("an alignment is a power of two");
                 }
                 _ => {}
             }

@@ -64,7 +64,8 @@ fn lower<'ctx>(
         }
     }
     if widens {
-        accesses().for_each(|access| access.set_volatile(true).expect("it is an access"));
+        accesses()
+            .for_each(|access| access.set_volatile(true).expect("the instruction accesses memory"));
     }
     if private_register_count::QUIRK.is_on(options) {
         slots().for_each(private_register_count::touch_last_word);

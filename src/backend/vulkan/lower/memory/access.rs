@@ -26,7 +26,7 @@ pub fn move_as_integer(access: InstructionValue, data: &TargetData) {
         return;
     }
     let cursor = Cursor::before(access);
-    let int = cursor.int_type(8 * ty.size(data).expect("it is a scalar"));
+    let int = cursor.int_type(8 * ty.size(data).expect("the access moves a scalar"));
     let [there, back] = if is_float { [BitCast; 2] } else { [PtrToInt, IntToPtr] };
     let moved = match access.get_opcode() {
         Store => return access.replace_operand(0, cursor.cast(there, access.operand(0), int)),
@@ -110,7 +110,7 @@ pub fn lower<'ctx>(
     if matches!(access.get_opcode(), Load | Store)
         && access.get_alignment().is_ok_and(|it| it < known)
     {
-        access.set_alignment(known).expect("it is a power of two");
+        access.set_alignment(known).expect("an alignment is a power of two");
     }
     match dispatch(access, access, &objects, address, views, data) {
         Some(result) => access.replace_with(result),

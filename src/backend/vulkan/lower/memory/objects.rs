@@ -24,7 +24,11 @@ impl<'ctx> Object<'ctx> {
     pub fn array(self) -> Type<'ctx> {
         match self.words.as_instruction() {
             Some(slot) => slot.allocated_type(),
-            None => self.words.as_global_variable().expect("it is no slot").value_type(),
+            None => self
+                .words
+                .as_global_variable()
+                .expect("an object is a slot or a variable")
+                .value_type(),
         }
     }
 }
@@ -64,7 +68,9 @@ impl<'a, 'ctx> Arrays<'a, 'ctx> {
     pub fn for_root(&mut self, root: Value<'ctx>) -> Result<Object<'ctx>, Refusal> {
         match root.as_instruction() {
             Some(slot) => self.for_slot(slot),
-            None => self.for_variable(root.as_global_variable().expect("it is no slot")),
+            None => self.for_variable(
+                root.as_global_variable().expect("an object is a slot or a variable"),
+            ),
         }
     }
 

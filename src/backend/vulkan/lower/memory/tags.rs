@@ -158,7 +158,7 @@ fn elements<'ctx>(
     is_meant: Value<'ctx>,
     data: &TargetData,
 ) -> (Vec<Value<'ctx>>, Value<'ctx>) {
-    let moved = access.moved_type().as_basic().expect("it was checked");
+    let moved = access.moved_type().as_basic().expect("the type was checked before");
     let size = data.get_store_size(&moved);
     let first = cursor.op_by(LShr, cursor.op_by(Add, place.offset, 3), 2);
     let skipped = cursor.op_by(And, cursor.op(Sub, cursor.word(0), place.offset), 3);

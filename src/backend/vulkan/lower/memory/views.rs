@@ -138,7 +138,7 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
     fn view(&self, words: Value<'ctx>, element: Type<'ctx>, is_volatile: bool) -> Value<'ctx> {
         let buffer = words.as_global_variable().expect("a buffer is a variable");
         *self.known.borrow_mut().entry((buffer, element, is_volatile)).or_insert_with(|| {
-            let size = dialect::stride(element).expect("it is a number or a vector");
+            let size = dialect::stride(element).expect("a view holds numbers or vectors");
             let ending = match (size, element.lanes().1) {
                 (1, _) => "bytes",
                 (2, _) => "shorts",
@@ -147,9 +147,9 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
                 _ => "quads",
             };
             let bytes = buffer.value_type().size(&self.module.target_data()).unwrap_or(0);
-            let element = element.as_basic().expect("it is not a handle");
+            let element = element.as_basic().expect("the operand is no image or sampler");
             let ty = Type::of(element.array_type(bytes.div_ceil(size)));
-            let space = words.ty().address_space().expect("it is a pointer");
+            let space = words.ty().address_space().expect("a variable is a pointer");
             let name = format!("{}.{ending}", words.name());
             let view = GlobalValue::declare(self.module, ty, space, &name);
             view.set_constant(buffer.is_constant());

@@ -74,9 +74,9 @@ impl<'ctx> Half<'ctx> {
         };
         let found =
             cursor.compare_exchange(self.pointer, [whole, cursor.op(Xor, whole, change)], ordering);
-        let is_done = cursor.part(found, 1).as_int().expect("it is an i1");
+        let is_done = cursor.part(found, 1).as_int().expect("cmpxchg returns an i1");
         let branch = cursor.builder.build_conditional_branch(is_done, access.block(), end.block());
-        branch.expect("it is positioned");
+        branch.expect("the builder has a position");
         end.erase_from_basic_block();
         match result {
             Some(result) => access.replace_with(result),
