@@ -204,7 +204,14 @@ KERNEL(pointers_in_local_memory) {
   PUT(*rows[me ^ 3]);
 }
 
-constant struct __attribute__((packed)) Nothing {
+// PTX before 7.1 has no packed initialiser with pointers.
+#ifdef __NVPTX__
+#define PACKED
+#else
+#define PACKED __attribute__((packed))
+#endif
+
+constant struct PACKED Nothing {
   char first;
   global uint *buffer;
   local uint *shared;

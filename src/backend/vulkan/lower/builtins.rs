@@ -16,7 +16,7 @@ use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode::FRem};
 
 use super::accuracy::Accuracy;
-use super::{native_halves, natives, subnormals};
+use super::{double_ranges, native_halves, natives, subnormals};
 use crate::analysis::kernel::{self, Kernel};
 use crate::backend::vulkan::dialect::NATIVE;
 use crate::backend::vulkan::isa::is_64_bit;
@@ -126,6 +126,7 @@ fn lower_double_fma(module: &Module, profile: &Profile) {
 pub fn link_own(module: &Module, session: &Session) -> Result<()> {
     link::own_library(module, session.options, own_library(module))?;
     allow_inlining(module);
+    double_ranges::share_flushing(module);
     Ok(())
 }
 

@@ -6,14 +6,16 @@
 use std::collections::HashMap;
 
 use inkwell::attributes::AttributeLoc;
+use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::division::{EXACT_QUOTIENT, EXACT_ROOT};
 use crate::analysis::flow::reverse_post_order;
+use crate::analysis::kernel;
 use crate::backend::DENORMS_ARE_ZERO;
 use crate::backend::vulkan::dialect::Primitive;
-use crate::llvm::{FunctionExt, InstructionExt, Value};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
 use crate::opencl::function_name;
 
 const DIGITS: i32 = f64::MANTISSA_DIGITS as i32;
@@ -62,6 +64,17 @@ impl Range {
 /// Whether the source of a function lets the device flush subnormal doubles.
 pub fn allows_flushing(function: FunctionValue) -> bool {
     function.get_string_attribute(AttributeLoc::Function, DENORMS_ARE_ZERO).is_some()
+}
+
+/// Lets the library's functions flush too, if every kernel may.
+pub fn share_flushing(module: &Module) {
+    let kernels = kernel::functions(module);
+    if !kernels.is_empty() && kernels.into_iter().all(allows_flushing) {
+        let attribute = module.get_context().create_string_attribute(DENORMS_ARE_ZERO, "");
+        for function in module.definitions() {
+            function.add_attribute(AttributeLoc::Function, attribute);
+        }
+    }
 }
 
 /// The operations whose result may depend on whether the device flushes subnormal doubles.
