@@ -31,7 +31,7 @@ SUITES = {
         name: Suite(name, name)
         for name in (
             "api atomics basic c11_atomics commonfns compiler contractions geometrics "
-            "integer_ops printf relationals subgroups vectors"
+            "integer_ops printf relationals spirv_new subgroups vectors"
         ).split()
     },
     **{name: Suite(name, name, ("-w",)) for name in ("conversions", "half", "select")},

@@ -18,7 +18,7 @@ use crate::options::{Format, Level, Options};
 use crate::pipeline::output::emit;
 use crate::pipeline::{lower, lower_for, tie};
 
-pub use crate::frontend::{DOT_PRODUCTS, MAX_INPUT_BYTES, in_memory};
+pub use crate::frontend::{MAX_INPUT_BYTES, in_memory};
 pub use crate::llvm::{
     discard_value_names, on_crash, set_flags, use_huge_pages, version as llvm_version,
 };
@@ -76,6 +76,9 @@ impl Request {
         let (mut reflection, mut code) = (None, None);
         if !self.only_links {
             self.check_installation(&module)?;
+            if self.drops_printf(&module) {
+                warn(Warning::Ours(Diagnostic::new("printf does nothing without -enable-printf")));
+            }
             (reflection, code) = lower_for(&module, &self.options, self.format)
                 .map_err(|error| self.error_with_positions().unwrap_or(error))?;
         }
@@ -142,6 +145,12 @@ impl Request {
         let context = Context::create();
         let module = self.read_again(&context, "-gline-tables-only")?;
         lower(&module, &self.options).err()
+    }
+
+    fn drops_printf(&self, module: &Module) -> bool {
+        self.options.vulkan.clspv.is_some_and(|layout| !layout.has_printf)
+            && module.get_function("printf").is_some()
+            && !self.sources().any(|source| source.has_flag("-w"))
     }
 
     fn check_installation(&self, module: &Module) -> Result<()> {

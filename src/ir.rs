@@ -142,6 +142,12 @@ impl<'ctx> Cursor<'ctx> {
         built(self.builder.build_int_compare(predicate, a, b, ""))
     }
 
+    /// Whether two pointers are equal.
+    pub fn is_same_pointer(&self, a: Value<'ctx>, b: Value<'ctx>) -> Value<'ctx> {
+        let (a, b) = (basic(a).into_pointer_value(), basic(b).into_pointer_value());
+        built(self.builder.build_int_compare(IntPredicate::EQ, a, b, ""))
+    }
+
     pub fn icmp_by(&self, predicate: IntPredicate, a: Value<'ctx>, b: u64) -> Value<'ctx> {
         self.icmp(predicate, a, self.int(a.ty(), b))
     }

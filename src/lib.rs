@@ -113,6 +113,8 @@ mod backend;
 mod builtins;
 #[cfg(feature = "c-api")]
 mod capi;
+#[doc(hidden)]
+pub mod clspv;
 mod codegen;
 mod compile;
 mod diagnostic;

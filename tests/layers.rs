@@ -8,8 +8,9 @@ use syn::visit::Visit;
 use syn::{ItemMod, ItemUse, UseTree};
 
 /// Each may import those after it.
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 19] = [
     "capi",
+    "clspv",
     "compile",
     "driver",
     "plugin",

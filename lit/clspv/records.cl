@@ -8,15 +8,15 @@
 __attribute__((noinline)) size_t place(void) { return get_global_id(0) + get_group_id(1); }
 
 // CHECK: Kernel %regions
-// CHECK: ArgumentPodPushConstant {{%[0-9]+}} %uint_1 %uint_48 %uint_4
+// CHECK: ArgumentPodPushConstant {{%[0-9]+}} %uint_1 %uint_80 %uint_4
 kernel void regions(global int *out, int n) {
   out[place()] = get_global_size(0) + get_enqueued_local_size(0) + n;
 }
 
 // Values and formats share one array in clvk, even when the values go to a buffer.
 // CHECK: Kernel %spills
-// CHECK: ArgumentPodStorageBuffer {{%[0-9]+}} %uint_1 %uint_0 %uint_2 %uint_52 %uint_160
-// CHECK: ChannelOrderPushConstant {{%[0-9]+}} %uint_2 %uint_48 %uint_4
+// CHECK: ChannelOrderPushConstant {{%[0-9]+}} %uint_2 %uint_96 %uint_4
+// CHECK: ArgumentPodUniform {{%[0-9]+}} %uint_1 %uint_0 %uint_2 %uint_100 %uint_160
 typedef struct { int all[40]; } Values;
 kernel void spills(global int *out, Values values, read_only image2d_t image) {
   out[0] = values.all[0] + get_image_channel_order(image);
@@ -56,10 +56,11 @@ kernel void large(global int *out) {
   *out = many[0];
 }
 
-// CHECK: PushConstantRegionOffset %uint_0 %uint_12
-// CHECK: PushConstantRegionGroupOffset %uint_12 %uint_12
-// CHECK: PushConstantGlobalSize %uint_24 %uint_12
-// CHECK: PushConstantEnqueuedLocalSize %uint_36 %uint_12
+// CHECK: PushConstantGlobalOffset %uint_0 %uint_12
+// CHECK: PushConstantEnqueuedLocalSize %uint_16 %uint_12
+// CHECK: PushConstantGlobalSize %uint_32 %uint_12
+// CHECK: PushConstantRegionOffset %uint_48 %uint_12
+// CHECK: PushConstantRegionGroupOffset %uint_64 %uint_12
 // CHECK: ConstantDataStorageBuffer %uint_1 %uint_0 [[TABLE]]
 // CHECK: WorkgroupVariableSize %large_many %uint_200
 // CHECK-NOT: WorkgroupVariableSize

@@ -33,6 +33,8 @@ pub struct Backend {
     /// The target's own passes. They refuse a module that is for another architecture.
     pub passes: &'static [&'static Pass],
     pub quirks: &'static [&'static Quirk],
+    /// The steps that must see the module before anything is dropped from it.
+    pub first_steps: &'static [Step],
     /// The steps that follow those which all targets share.
     pub pipeline: fn(Level) -> Vec<Step>,
     /// If the pipeline's last step is a dry run of LLVM's back end, this runs that step and keeps

@@ -14,7 +14,9 @@ use crate::options::Options;
 pub const EXTENSIONS: &[&str] = &[
     "cl_khr_subgroups",
     "cl_khr_subgroup_ballot",
+    "cl_khr_subgroup_clustered_reduce",
     "cl_khr_subgroup_extended_types",
+    "cl_khr_subgroup_non_uniform_arithmetic",
     "cl_khr_subgroup_non_uniform_vote",
     "cl_khr_subgroup_rotate",
     "cl_khr_subgroup_shuffle",

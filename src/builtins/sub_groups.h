@@ -159,3 +159,5 @@ NARROW(half, float, -INFINITY, INFINITY)
 
 BUILTIN int sub_group_any(int vote) { return sub_group_reduce_max((uint)(vote != 0)); }
 BUILTIN int sub_group_all(int vote) { return sub_group_reduce_min((uint)(vote != 0)); }
+
+#include "active_lanes.h"

@@ -26,9 +26,3 @@ BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
   if (scope >= memory_scope_device)
     atomic_work_item_fence(flags, memory_order_acquire, scope);
 }
-
-// A fence on both kinds of memory is right wherever the pointer leads.
-BUILTIN cl_mem_fence_flags get_fence(const void *pointer) {
-  return CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE;
-}
-BUILTIN cl_mem_fence_flags get_fence(void *pointer) { return get_fence((const void *)pointer); }

@@ -40,14 +40,12 @@ pub struct Compiled {
 
 impl Job {
     pub fn run(&self, threads: Option<NonZeroUsize>) -> Result<Compiled> {
-        let (context, mut log) = (Context::create(), String::new());
-        let outcome = self.request(threads)?.run(&context, |warning| match warning {
-            Warning::Clang(text) => log += &without_dots(&text),
-            Warning::Ours(warning) => log += &warning.for_log("warning"),
-        });
-        let output = outcome.map_err(|error| for_caller(error, &log))?;
-        let reflection = output.reflection.expect("the request asks for a reflection");
-        Ok(Compiled { code: output.code, reflection, log })
+        let (code, reflection, log) = run_with_log(self.request(threads)?)?;
+        Ok(Compiled {
+            code,
+            reflection: reflection.expect("the request asks for a reflection"),
+            log,
+        })
     }
 
     fn request(&self, threads: Option<NonZeroUsize>) -> Result<Request> {
@@ -78,6 +76,17 @@ impl Job {
         source.flags.extend(flags.iter().map(Into::into));
         Ok(Input::Source(source))
     }
+}
+
+/// Returns the code, the reflection if it is wanted, and the warnings.
+pub fn run_with_log(request: Request) -> Result<(Vec<u8>, Option<Reflection>, String)> {
+    let (context, mut log) = (Context::create(), String::new());
+    let outcome = request.run(&context, |warning| match warning {
+        Warning::Clang(text) => log += &without_dots(&text),
+        Warning::Ours(warning) => log += &warning.for_log("warning"),
+    });
+    let output = outcome.map_err(|error| for_caller(error, &log))?;
+    Ok((output.code, output.reflection, log))
 }
 
 /// Lists each of clang's errors by itself, and names each file as the caller did.

@@ -13,6 +13,8 @@ use crate::llvm::{guest, loader};
 
 pub use self::child::Isolation;
 pub use self::job::Compiled;
+#[cfg(feature = "c-api")]
+pub use self::job::run_with_log;
 
 /// OpenCL C in memory, and how to [`compile`] it.
 #[derive(Clone, Debug)]
@@ -78,12 +80,24 @@ impl Program {
 /// ```
 pub fn compile(program: &Program) -> Result<Compiled, Error> {
     let Program { job, isolation } = program.clone();
-    guest::run(move || match isolation {
-        Some(isolation) => child::run(&job, &isolation),
-        // Our hooks catch a panic or a fatal error only on this thread, so it starts no others.
-        None => check_llvm().and_then(|()| job.run(Some(NonZeroUsize::MIN))),
-    })
-    .unwrap_or_else(|cause| Err(Diagnostic::bug(cause).into()))
+    match isolation {
+        Some(isolation) => guard(move || child::run(&job, &isolation)),
+        None => in_host(move || job.run(Some(NonZeroUsize::MIN))),
+    }
+}
+
+/// Works with LLVM in somebody else's process. Our hooks catch a panic or a fatal error only on one
+/// thread, so `work` must start no others.
+pub fn in_host<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
+    guard(|| check_llvm().and_then(|()| work()))
+}
+
+fn guard<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
+    guest::run(work).unwrap_or_else(|cause| Err(Diagnostic::bug(cause).into()))
 }
 
 fn check_llvm() -> Result<(), Error> {

@@ -13,7 +13,7 @@ use crate::pipeline::targets;
 
 /// The extensions and features of every target. Clang's own lists lack images on GPUs, and for
 /// SPIR-V claim all that there is, so that kernels would choose code that cannot be compiled.
-const EXTENSIONS: [&str; 16] = [
+const EXTENSIONS: [&str; 17] = [
     "cl_clang_storage_class_specifiers",
     "cl_khr_3d_image_writes",
     "cl_khr_byte_addressable_store",
@@ -26,6 +26,7 @@ const EXTENSIONS: [&str; 16] = [
     "__opencl_c_3d_image_writes",
     "__opencl_c_atomic_order_acq_rel",
     "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_all_devices",
     "__opencl_c_atomic_scope_device",
     "__opencl_c_images",
     "__opencl_c_int64",
@@ -69,8 +70,11 @@ const FLUSH_FLAG: &str = "-cl-denorms-are-zero";
 pub fn clang_for<'a>(source: &'a Source, options: &Options) -> Result<Clang<'a>> {
     let backend = targets::requested_backend(options)?;
     targets::check_flags(options, false)?;
-    let triple =
-        options.triple.as_deref().or(backend.map(|backend| backend.isa.triple)).unwrap_or("spir64");
+    let usual = match options.vulkan.physical_addressing {
+        true => Some("spirv64-unknown-unknown"),
+        false => backend.map(|backend| backend.isa.triple),
+    };
+    let triple = options.triple.as_deref().or(usual).unwrap_or("spir64");
     let backend = backend.or(targets::backend_for(triple));
     let standard = source.standard().unwrap_or_default();
 

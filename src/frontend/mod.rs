@@ -24,12 +24,15 @@ use crate::Target;
 use crate::builtins::groups::sees_active_lanes;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::clang::Report;
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt};
 use crate::options::Options;
 
 pub use self::clang::DOT_PRODUCTS;
 pub use self::ir::{MAX_INPUT_BYTES, parse_ir};
 pub use self::link::{link, link_all};
 pub use self::source::{Source, in_memory};
+
+pub const SINGLE_CONSTANTS: &str = "-cl-single-precision-constant";
 
 /// Compiles OpenCL C to unoptimised IR for the target or triple of `options`, or else for
 /// `spir64`. Returns the module, and clang's warnings as it words them.
@@ -42,6 +45,11 @@ pub fn compile_source<'ctx>(
     let bytes = source.path.metadata().map_or(0, |file| file.len());
     check_size(&source.path.display().to_string(), bytes)?;
     let (amended, Outcome { module, report }) = overloads::compile(context, source, options)?;
+    if source.widens_constants && module.as_ref().is_none_or(has_doubles) {
+        let mut wider = Source { widens_constants: false, ..source.clone() };
+        wider.flags.retain(|flag| flag != SINGLE_CONSTANTS);
+        return compile_source(context, &wider, options);
+    }
     let atomics = module.as_ref().map_or_else(|| atomics::refused_in(&report), atomics::called_by);
     check_atomics(&atomics, &report.overloads, &amended, options)?;
     let Some(module) = module else {
@@ -50,6 +58,9 @@ pub fn compile_source<'ctx>(
             later.flags.push("-cl-std=CL3.0".into());
             return compile_source(context, &later, options);
         }
+        if let Some(compiled) = with_every_feature(context, source, options) {
+            return Ok(compiled);
+        }
         missing::explain(&report, options)?;
         return Err(refusal(source, report));
     };
@@ -57,6 +68,25 @@ pub fn compile_source<'ctx>(
     recover_samplers(context, &module, &amended, options);
     members::note_members(&module, &amended, options);
     Ok((module, report.log))
+}
+
+fn has_doubles(module: &Module) -> bool {
+    let mut code = module.definitions().into_iter().flat_map(FunctionExt::instructions);
+    code.any(|it| it.types().any(|ty| ty.lanes().0.float_width() == Some(64)))
+}
+
+/// Clang also reads the kernels that are left out, and those may need what the device lacks.
+fn with_every_feature<'ctx>(
+    context: &'ctx Context,
+    source: &Source,
+    options: &Options,
+) -> Option<(Module<'ctx>, String)> {
+    let (mut source, mut options) = (source.clone(), options.clone());
+    source
+        .flags
+        .extend((!options.vulkan.device.offers("cl_khr_fp64")).then(|| SINGLE_CONSTANTS.into()));
+    options.vulkan.device.features.take().filter(|_| !options.kernels.is_empty())?;
+    compile_source(context, &source, &options).ok()
 }
 
 fn refusal(source: &Source, report: Report) -> Error {

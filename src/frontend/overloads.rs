@@ -12,6 +12,7 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
 use inkwell::module::Module;
 
+use super::atomics;
 use super::clang::clang_for;
 use super::run::Outcome;
 use super::source::Source;
@@ -47,7 +48,9 @@ pub fn compile<'ctx>(
         let known = replaced.len();
         match &outcome.module {
             Some(module) => mark_definitions(module, &names),
-            None => replaced.extend(clashing_lines(&outcome.report)),
+            None => {
+                replaced.extend(clashing_lines(&outcome.report).chain(rival_lines(&outcome.report)))
+            }
         }
         if replaced.len() == known {
             outcome.report.overloads = names;
@@ -69,4 +72,12 @@ fn mark_definitions(module: &Module, names: &BTreeSet<String>) {
 fn clashing_lines(report: &Report) -> impl Iterator<Item = usize> {
     let notes = report.diagnostics.iter().filter(|it| it.kind == Kind::EarlierDeclaration);
     notes.filter(|it| it.position.0 == header::PATH).map(|it| it.position.1 as usize)
+}
+
+/// To clang, a `long *` suits the program's atomic function for `ulong *` no better than the built-in
+/// for `int *`. The program means its own, so the built-ins that it has no use for make way.
+fn rival_lines(report: &Report) -> impl Iterator<Item = usize> {
+    let ambiguous = atomics::refused_in(report);
+    let rivals = report.spare_overloads.iter().filter(move |(name, _)| ambiguous.contains(name));
+    rivals.map(|&(_, line)| line as usize)
 }

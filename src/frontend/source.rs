@@ -20,6 +20,8 @@ pub struct Source {
     /// Learn the members of struct arguments for the reflection, which takes a second, short run
     /// of clang. It is on by default.
     pub lists_members: bool,
+    /// Whether `-cl-single-precision-constant` holds only for a program that has no `double`.
+    pub(crate) widens_constants: bool,
     /// Names and contents of files that clang sees in front of those on the disk.
     pub(crate) files: Vec<(PathBuf, Vec<u8>)>,
 }
@@ -40,7 +42,14 @@ impl Source {
     /// The file, without flags.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let (flags, files) = (Vec::new(), Vec::new());
-        Self { path: path.into(), flags, clang: default_clang(), lists_members: true, files }
+        Self {
+            path: path.into(),
+            flags,
+            clang: default_clang(),
+            lists_members: true,
+            widens_constants: false,
+            files,
+        }
     }
 
     /// The version of the language that the flags name, in capitals.

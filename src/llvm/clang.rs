@@ -44,7 +44,7 @@ struct RawDiagnostic {
 struct Sinks {
     report: *mut c_void,
     diagnostic: extern "C" fn(&mut Report, &RawDiagnostic),
-    overload: extern "C" fn(&mut Report, *const c_char),
+    overload: extern "C" fn(&mut Report, *const c_char, u32),
     log: extern "C" fn(&mut Report, *const c_char),
 }
 
@@ -95,6 +95,8 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// The names of the overloadable functions that the source declares.
     pub overloads: BTreeSet<String>,
+    /// The name and the line of each of those that is in a system header, and that no call has chosen.
+    pub spare_overloads: Vec<(String, u32)>,
 }
 
 /// Runs a command line of clang's, with `files` in front of those on the disk. Without a context
@@ -140,8 +142,9 @@ extern "C" fn diagnostic(report: &mut Report, raw: &RawDiagnostic) {
     });
 }
 
-extern "C" fn overload(report: &mut Report, name: *const c_char) {
+extern "C" fn overload(report: &mut Report, name: *const c_char, spare_line: u32) {
     report.overloads.insert(copy(name));
+    report.spare_overloads.extend((spare_line != 0).then(|| (copy(name), spare_line)));
 }
 
 extern "C" fn log(report: &mut Report, text: *const c_char) {

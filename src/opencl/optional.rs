@@ -69,7 +69,7 @@ const FAMILIES: &[(&[&str], &str, &str)] = &[
     (&["convert_double"], "double type", "cl_khr_fp64"),
 ];
 
-/// Every target that has generic pointers declares these, so no macro tells of them.
+/// Clang declares these wherever there are generic pointers, so no macro tells of them.
 pub const SPACE_QUERIES: [&str; 4] = ["to_global", "to_local", "to_private", "get_fence"];
 
 impl Family {

@@ -35,6 +35,7 @@ features! {
     Storage16 = "storageBuffer16BitAccess",
     BufferInt64Atomics = "shaderBufferInt64Atomics",
     SharedInt64Atomics = "shaderSharedInt64Atomics",
+    BufferDeviceAddress = "bufferDeviceAddress",
     ImageReadWithoutFormat = "shaderStorageImageReadWithoutFormat",
     ImageWriteWithoutFormat = "shaderStorageImageWriteWithoutFormat",
     SubGroupBasic = "VK_SUBGROUP_FEATURE_BASIC_BIT",

@@ -3,6 +3,7 @@
 //! Each option is declared here, once, together with its flag. The programs, the text that
 //! [`compile`](crate::compile) takes and the plugin all parse flags with these declarations.
 
+pub mod clspv;
 pub mod features;
 mod targets;
 

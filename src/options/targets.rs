@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::clspv::ClspvLayout;
 use super::{Feature, Options, one_of};
 use crate::Target::{self, Cuda, R600, Spirv, Vulkan};
 
@@ -38,9 +39,15 @@ pub struct VulkanOptions {
     /// Put constant tables in a storage buffer, which the host fills
     #[arg(long = "vulkan-table-buffer", help_heading = VULKAN)]
     pub table_buffer: bool,
+    /// Pass buffers as 64-bit device addresses, and not as descriptors
+    #[arg(long = "vulkan-physical-addressing", help_heading = VULKAN)]
+    pub physical_addressing: bool,
     /// Use the layout and the capabilities that clvk expects
     #[arg(long, help_heading = VULKAN)]
     pub clvk: bool,
+    /// The layout that clspv's flags ask for, in place of ours.
+    #[arg(skip)]
+    pub(crate) clspv: Option<ClspvLayout>,
     /// The size of the buffer that the host gives to `printf`; by default 1 MiB.
     #[arg(skip)]
     pub printf_buffer_bytes: Option<u32>,
@@ -82,8 +89,8 @@ pub struct Device {
 impl Options {
     /// The flags that are set and that only some targets take, each with those targets.
     pub(crate) fn target_flags(&self) -> impl Iterator<Item = (&'static str, &'static [Target])> {
-        let VulkanOptions { device, table_buffer, clvk, .. } = &self.vulkan;
-        let all: [(bool, &str, &[Target]); 10] = [
+        let VulkanOptions { device, table_buffer, physical_addressing, clvk, .. } = &self.vulkan;
+        let all: [(bool, &str, &[Target]); 11] = [
             (self.spirv_minor_version.is_some(), "--spirv-version", &[Spirv, Vulkan]),
             (self.r600.texture_base.is_some(), "--r600-texture-base", &[R600]),
             (self.cuda.global_offset, "--cuda-global-offset", &[Cuda]),
@@ -93,6 +100,7 @@ impl Options {
             (device.access_bytes.is_some(), "--device-access-bytes", &[Vulkan]),
             (device.has_slow_switches, "--device-slow-switches", &[Vulkan]),
             (*table_buffer, "--vulkan-table-buffer", &[Vulkan]),
+            (*physical_addressing, "--vulkan-physical-addressing", &[Vulkan]),
             (*clvk, "--clvk", &[Vulkan]),
         ];
         all.into_iter().filter_map(|(is_set, flag, targets)| is_set.then_some((flag, targets)))
@@ -106,16 +114,22 @@ impl Device {
         let needed: &[_] = match extension {
             "cl_khr_fp16" => &[Float16],
             "cl_khr_fp64" | "__opencl_c_fp64" => &[Float64],
-            "__opencl_c_int64" => &[Int64],
             "cl_khr_int64_base_atomics" | "cl_khr_int64_extended_atomics" => &[BufferInt64Atomics],
+            _ if extension.starts_with("__opencl_c_ext_fp64_global") => {
+                &[Float64, BufferInt64Atomics]
+            }
+            _ if extension.starts_with("__opencl_c_ext_fp64_local") => {
+                &[Float64, SharedInt64Atomics]
+            }
             "__opencl_c_read_write_images" => &[ImageReadWithoutFormat],
             "cl_khr_3d_image_writes" | "__opencl_c_3d_image_writes" => &[ImageWriteWithoutFormat],
             "cl_khr_subgroups" | "__opencl_c_subgroups" | "cl_khr_subgroup_extended_types" => {
                 &[SubGroupArithmetic, SubGroupShuffle]
             }
-            "cl_khr_subgroup_ballot" | "cl_khr_subgroup_non_uniform_vote" => {
-                &[SubGroupBallot, SubGroupShuffle]
-            }
+            "cl_khr_subgroup_ballot"
+            | "cl_khr_subgroup_clustered_reduce"
+            | "cl_khr_subgroup_non_uniform_arithmetic"
+            | "cl_khr_subgroup_non_uniform_vote" => &[SubGroupBallot, SubGroupShuffle],
             _ if extension.starts_with("cl_khr_subgroup_") => &[SubGroupShuffle],
             _ => &[],
         };

@@ -1,7 +1,7 @@
 //! The state that the passes of one pipeline share.
 
-use std::any::Any;
-use std::cell::OnceCell;
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -27,19 +27,20 @@ pub struct Session<'a> {
     pub texel_types: HashMap<String, TexelTypes>,
     pub diagnostics: Vec<Diagnostic>,
     refused: HashSet<String>,
-    choices: OnceCell<Rc<dyn Any>>,
+    facts: RefCell<HashMap<TypeId, Rc<dyn Any>>>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(options: &'a Options, cpu: String) -> Self {
-        let (reflection, texel_types, diagnostics, refused, choices) = Default::default();
-        Self { options, cpu, reflection, texel_types, diagnostics, refused, choices }
+        let (reflection, texel_types, diagnostics, refused, facts) = Default::default();
+        Self { options, cpu, reflection, texel_types, diagnostics, refused, facts }
     }
 
-    /// What a target makes of the options. It is worked out once, by the first pass that asks.
-    pub fn choices<T: Any>(&self, choose: fn(&Options) -> T) -> Rc<T> {
-        let known = self.choices.get_or_init(|| Rc::new(choose(self.options)));
-        Rc::clone(known).downcast().expect("a module has one target")
+    /// The one fact of this type. It is worked out by the first pass that asks.
+    pub fn fact<T: Any>(&self, find: impl FnOnce() -> T) -> Rc<T> {
+        let mut facts = self.facts.borrow_mut();
+        let known = facts.entry(TypeId::of::<T>()).or_insert_with(|| Rc::new(find()));
+        Rc::clone(known).downcast().expect("a fact is filed under its type")
     }
 
     /// Does `work` on each kernel, and returns the results of those for which it succeeded.

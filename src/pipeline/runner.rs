@@ -48,7 +48,7 @@ impl Runner<'_, '_> {
         backend: &Backend,
         wants_assembly: bool,
     ) -> Result<Option<Vec<u8>>> {
-        let mut steps = front_half();
+        let mut steps = [backend.first_steps, &front_half()].concat();
         steps.extend((backend.pipeline)(self.session.options.target_level()));
         let Some(last_step) = backend.last_step_with_assembly.filter(|_| wants_assembly) else {
             return self.run_steps(&steps).map(|()| None);

@@ -61,8 +61,8 @@ fn all_targets_agree_with_pocl() {
         let all = group.cases.clone();
         suite::write(&folder, &all).unwrap();
         for &target in &targets {
-            let profiles = &Profile::ON_LAVAPIPE[..if target == Target::Vulkan { 3 } else { 1 }];
-            for &profile in profiles {
+            let profiles = Profile::ON_LAVAPIPE.into_iter().chain([Profile::LongPairs]);
+            for profile in profiles.take(if target == Target::Vulkan { usize::MAX } else { 1 }) {
                 for &level in &levels {
                     group.cases = all.clone();
                     tally.check(&mut group, Build { target, profile, level });

@@ -32,6 +32,8 @@ pub enum Content {
     Value,
     /// A buffer: its device address, or the host API's object for it.
     Buffer,
+    /// A `constant` buffer, as a Vulkan uniform buffer.
+    UniformBuffer,
     /// 1 if the user gave a null buffer, for which the host then binds any buffer; else 0.
     IsNull,
     /// For a buffer that the user also gave for an earlier argument, 1 plus the index of the first
@@ -42,6 +44,11 @@ pub enum Content {
     LocalOffset,
     /// The amount of memory for a `local` argument; the driver places it.
     LocalBytes,
+    /// The same amount, as a number of elements.
+    LocalElements {
+        /// The bytes of one element.
+        element_size: u32,
+    },
     /// Anything: the kernel does not read it.
     Unused,
     /// The image, for reading through samplers.
@@ -209,9 +216,42 @@ pub enum Location {
         /// Their count.
         size: u32,
     },
+    /// The same in a uniform buffer.
+    ValueUniform {
+        /// The buffer's descriptor set.
+        set: u32,
+        /// The buffer's binding number.
+        binding: u32,
+        /// Their offset.
+        offset: u32,
+        /// Their count.
+        size: u32,
+    },
     /// Vulkan's specialization constants, one for each number.
     SpecConstant {
         /// The `constantID` of the first number. Any others follow it.
         id: u32,
     },
+}
+
+impl Location {
+    /// The set and the binding number of the Vulkan descriptor that it is, or is a part of.
+    pub fn descriptor(self) -> Option<(u32, u32)> {
+        match self {
+            Self::Descriptor { set, binding }
+            | Self::ValueBuffer { set, binding, .. }
+            | Self::ValueUniform { set, binding, .. } => Some((set, binding)),
+            _ => None,
+        }
+    }
+
+    /// The offset and the size of its bytes, in Vulkan's push constants or in a buffer of values.
+    pub fn span(self) -> Option<(u32, u32)> {
+        match self {
+            Self::PushConstant { offset, size }
+            | Self::ValueBuffer { offset, size, .. }
+            | Self::ValueUniform { offset, size, .. } => Some((offset, size)),
+            _ => None,
+        }
+    }
 }

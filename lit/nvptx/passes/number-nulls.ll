@@ -3,7 +3,7 @@
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK: @table = {{.*}} inttoptr (i64 -1 to ptr addrspace(3))
-@table = addrspace(1) global <{ i8, ptr addrspace(3) }> <{ i8 1, ptr addrspace(3) addrspacecast (ptr null to ptr addrspace(3)) }>
+@table = addrspace(1) global { i8, ptr addrspace(3) } { i8 1, ptr addrspace(3) addrspacecast (ptr null to ptr addrspace(3)) }
 
 ; CHECK: icmp eq ptr addrspace(3) %p, inttoptr (i64 -1
 define i1 @is_null(ptr addrspace(3) %p) {

@@ -14,7 +14,6 @@
 // CHECK:      [[K:%[0-9]+]] = OpExtInst %void {{%[0-9]+}} Kernel %every {{%[0-9]+}} %uint_9
 // CHECK-NEXT: PropertyRequiredWorkgroupSize [[K]] %uint_8 %uint_4 %uint_1
 // CHECK:      ArgumentStorageBuffer [[K]] %uint_0 %uint_1 %uint_0
-// CHECK:      ArgumentPodPushConstant [[K]] %uint_1 %uint_0 %uint_1
 // CHECK:      ArgumentSampledImage [[K]] %uint_2 %uint_1 %uint_1
 // CHECK-NEXT: ImageArgumentInfoChannelOrderPushConstant [[K]] %uint_2 %uint_20 %uint_4
 // CHECK:      ArgumentSampler [[K]] %uint_3 %uint_1 %uint_2
@@ -23,8 +22,9 @@
 // CHECK-NEXT: ImageArgumentInfoChannelDataTypePushConstant [[K]] %uint_4 %uint_24 %uint_4
 // CHECK:      ArgumentUniformTexelBuffer [[K]] %uint_5 %uint_1 %uint_4
 // CHECK:      ArgumentWorkgroup [[K]] %uint_6 %uint_19 %uint_1
-// CHECK:      ArgumentPodPushConstant [[K]] %uint_7 %uint_4 %uint_16
 // CHECK:      ArgumentStorageBuffer [[K]] %uint_8 %uint_1 %uint_5
+// CHECK:      ArgumentPodPushConstant [[K]] %uint_1 %uint_0 %uint_1
+// CHECK:      ArgumentPodPushConstant [[K]] %uint_7 %uint_4 %uint_16
 
 // JSON:      name:out
 // JSON-SAME: what:buffer,where:descriptor,set:1,binding:0}

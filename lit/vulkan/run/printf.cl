@@ -10,8 +10,10 @@
 // RUN: grep -c -x 7 %t.out | grep -x 131071
 // RUN: grep -x failed=8929 %t.out
 
-// RUN: %refused ocl-clspv %s -o %t.spv 2>&1 | FileCheck %s --check-prefix=MIXED
+// RUN: %refused ocl-opt --target=vulkan --clvk %s -o %t.spv 2>&1 | FileCheck %s --check-prefix=MIXED
 // MIXED: clvk cannot bind printf's buffer
+// RUN: ocl-clspv %s -o %t.spv 2>&1 | FileCheck %s --check-prefix=DROPPED
+// DROPPED: warning: printf does nothing without -enable-printf
 
 kernel void kinds(float x, int n) {
   printf("plain\n");

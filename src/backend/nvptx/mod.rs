@@ -10,6 +10,7 @@ use self::emit::verify;
 use self::lower::{builtins, constants, images, istypep, lanes, nulls, optimize, orders, printf};
 use self::quirks::{ascii, atomic_order, debug_info, idle_passes, merged_handles};
 use super::Backend;
+use crate::builtins::extensions;
 use crate::pass::Pass;
 use crate::pass::Step::{self, Llvm, Ours};
 use crate::resolve::{handles, wrappers};
@@ -36,17 +37,11 @@ pub const NVCL: Backend = Backend {
         &idle_passes::QUIRK,
         &merged_handles::QUIRK,
     ],
+    first_steps: &[],
     last_step_with_assembly: None,
     // No processor is named, because clang would then want a PTX version from the CUDA toolkit.
     clang_flags: |_, _| Vec::new(),
-    extensions: &[
-        "cl_khr_fp64",
-        "cl_khr_int64_base_atomics",
-        "cl_khr_int64_extended_atomics",
-        "__opencl_c_fp64",
-        "__opencl_c_generic_address_space",
-        "__opencl_c_program_scope_global_variables",
-    ],
+    extensions: extensions::OF_FULL_LIBRARIES,
     has_group_library: true,
     refused_flags: &[],
     pipeline: |_| pipeline(&images::NVCL_PASS, None),

@@ -36,6 +36,7 @@ pub const BACKEND: Backend = Backend {
         &verify::PASS,
     ],
     quirks: quirks::ALL,
+    first_steps: &[],
     last_step_with_assembly: Some(verify::with_assembly),
     clang_flags: |cpu, _| vec![format!("-mcpu={cpu}")],
     extensions: &[],

@@ -34,6 +34,7 @@ pub const BACKEND: Backend = Backend {
         &verify::PASS,
     ],
     quirks: quirks::ALL,
+    first_steps: &[],
     last_step_with_assembly: None,
     clang_flags: |_, options| lifetime_markers::clang_flags(options),
     extensions: &[

@@ -4,6 +4,7 @@
 //!   values into and out of calls.
 //! - All memory is arrays of `i32`: a stack slot, or a variable in one of the [`space`]s. Only
 //!   64-bit atomics and narrow accesses on a described device need arrays of other integers.
+//! - With physical addresses, an array may also start at a [number](Primitive::Address).
 //! - An image or a sampler is a variable too, which only a [`Primitive`] may use.
 //! - Variables carry their descriptor set and binding in `!spirv.Decorations`.
 //! - The module says which [`Binary`] to make of it.
@@ -29,7 +30,9 @@ pub mod space {
     pub const WORKGROUP: u32 = 3;
     pub const PRIVATE: u32 = 10;
     pub const STORAGE_BUFFER: u32 = 11;
+    pub const UNIFORM: u32 = 12;
     pub const PUSH_CONSTANT: u32 = 13;
+    pub const PHYSICAL: u32 = 14;
 }
 
 /// The flags of a barrier or a fence.
@@ -63,6 +66,11 @@ pub enum Primitive {
     Size,
     /// `(buffer)`: the number of its words.
     Length,
+    /// `(number, bits, lanes, sharing)`: the array of such integers at an address of the device. See
+    /// [`DeviceArray`].
+    Address,
+    /// `(pointer)`: OpenCL's number of the address space that it points into.
+    Space,
     /// `(flags)`, as OpenCL's `barrier` takes them.
     Barrier,
     Fence,
@@ -111,7 +119,7 @@ pub enum Primitive {
 }
 
 #[rustfmt::skip]
-const PRIMITIVES: [(Primitive, &str); 34] = {
+const PRIMITIVES: [(Primitive, &str); 36] = {
     use Primitive::*;
     [
         (Sample, "sample"), (Read, "read"), (Write, "write"), (Size, "size"),
@@ -125,7 +133,7 @@ const PRIMITIVES: [(Primitive, &str); 34] = {
         (SubGroupCount, "sub_group_count"), (SubGroupSize, "sub_group_size"),
         (SubGroupBarrier, "sub_group_barrier"), (Shuffle, "shuffle"), (Ballot, "ballot"),
         (Combine, "combine"), (MultiplyAdd, "multiply_add"), (HiddenZero, "hidden_zero"),
-        (UpperProduct, "upper_product"), (Length, "length"),
+        (UpperProduct, "upper_product"), (Length, "length"), (Address, "address"), (Space, "space"),
     ]
 };
 
@@ -188,6 +196,42 @@ pub fn hidden_zero<'ctx>(module: &Module<'ctx>, cursor: &Cursor<'ctx>, kind: u32
     Primitive::HiddenZero.call(module, cursor, cursor.int_type(32), &[cursor.word(kind)])
 }
 
+/// An array at an address of the device.
+#[derive(Clone, Copy)]
+pub struct DeviceArray<'ctx> {
+    pub address: Value<'ctx>,
+    pub element: Type<'ctx>,
+    /// Whether work-items may see each other's writes.
+    pub is_coherent: bool,
+    pub is_volatile: bool,
+}
+
+impl<'ctx> DeviceArray<'ctx> {
+    pub fn at(pointer: Value<'ctx>) -> Option<Self> {
+        let call =
+            pointer.as_instruction().filter(|&it| Primitive::of(it) == Some(Primitive::Address))?;
+        let [address, bits, lanes, sharing] = call.arguments().try_into().ok()?;
+        let [bits, lanes, sharing] = [bits, lanes, sharing].map(Value::as_constant_int);
+        let lane = bits.filter(|bits| [8, 16, 32, 64].contains(bits))? as u32;
+        let element = Cursor::before(call).int_type(lane).with_lanes(lanes?.clamp(1, 4) as u32);
+        Some(Self {
+            address,
+            element,
+            is_coherent: sharing? & 1 != 0,
+            is_volatile: sharing? & 2 != 0,
+        })
+    }
+
+    pub fn pointer(self, module: &Module<'ctx>, cursor: &Cursor<'ctx>) -> Value<'ctx> {
+        let (lane, lanes) = self.element.lanes();
+        let sharing = u32::from(self.is_coherent) | u32::from(self.is_volatile) << 1;
+        let [bits, lanes, sharing] =
+            [lane.int_width().unwrap_or(32), lanes, sharing].map(|it| cursor.word(it));
+        let pointer = Type::of(cursor.context.ptr_type((space::PHYSICAL as u16).into()));
+        Primitive::Address.call(module, cursor, pointer, &[self.address, bits, lanes, sharing])
+    }
+}
+
 /// Whether a shader can have values of this type.
 pub fn is_plain(ty: Type) -> bool {
     let (lane, count) = ty.lanes();
@@ -208,9 +252,10 @@ pub fn words<'ctx>(module: &Module<'ctx>, count: u32, space: u32, name: &str) ->
     variable
 }
 
-/// The width of the integers in an array.
-pub fn element_bits(array: Type) -> Option<u32> {
-    array.array_element()?.int_width()
+/// The width of the integers in the array that a pointer names.
+pub fn element_bits(array: Value) -> Option<u32> {
+    let of_variable = || array.as_global_variable()?.value_type().array_element();
+    DeviceArray::at(array).map(|it| it.element).or_else(of_variable)?.int_width()
 }
 
 /// The bytes from one element of an array to the next.
@@ -236,7 +281,8 @@ pub fn element_of<'ctx>(access: InstructionValue<'ctx>) -> Option<(Value<'ctx>, 
     };
     let is_slot =
         array.as_instruction().is_some_and(|slot| slot.get_opcode() == InstructionOpcode::Alloca);
-    (is_slot || array.as_global_variable().is_some()).then_some((array, index))
+    let is_named = is_slot || array.as_global_variable().is_some();
+    (is_named || array.ty().address_space() == Some(space::PHYSICAL)).then_some((array, index))
 }
 
 pub fn is_wide_atomic(instruction: InstructionValue) -> bool {
@@ -251,6 +297,16 @@ pub fn orders_memory(instruction: InstructionValue) -> bool {
     instruction.get_opcode() == InstructionOpcode::Fence
         || (instruction.accessed_pointer().is_some()
             && !matches!(instruction.ordering(), NotAtomic | Unordered | Monotonic))
+}
+
+/// Whether the instruction lets other work-items see earlier writes to a buffer or an image.
+pub fn publishes_writes(instruction: InstructionValue) -> bool {
+    match Primitive::of(instruction) {
+        Some(Primitive::Barrier | Primitive::SubGroupBarrier | Primitive::Fence) => {
+            instruction.operand(0).as_constant_int() != Some(LOCAL_MEM_FENCE.into())
+        }
+        _ => orders_memory(instruction),
+    }
 }
 
 pub fn atomic_opcode(update: InstructionValue) -> Option<Op> {
@@ -314,15 +370,22 @@ fn is_decoration(node: Metadata, decoration: Decoration) -> bool {
 pub struct Binary {
     /// The N of SPIR-V 1.N.
     pub minor_version: u8,
-    pub is_for_clvk: bool,
+    pub stands_in_for_clspv: bool,
+    /// Whether an `i64` is a pair of words. It then only passes into and out of calls.
+    pub splits_longs: bool,
 }
 
 impl Binary {
-    pub const DEFAULT: Self = Self { minor_version: 5, is_for_clvk: false };
+    pub const DEFAULT: Self =
+        Self { minor_version: 5, stands_in_for_clspv: false, splits_longs: false };
 
     pub fn record(self, module: &Module) {
         if self != Self::DEFAULT {
-            let numbers = [self.minor_version.into(), self.is_for_clvk.into()];
+            let numbers = [
+                self.minor_version.into(),
+                self.stands_in_for_clspv.into(),
+                self.splits_longs.into(),
+            ];
             module.set_named_metadata(BINARY, &[Metadata::numbers(module.get_context(), numbers)]);
         }
     }
@@ -330,7 +393,11 @@ impl Binary {
     pub fn of(module: &Module) -> Self {
         let nodes = module.named_metadata(BINARY).into_iter().flat_map(Metadata::operands);
         match Vec::from_iter(nodes.filter_map(Metadata::as_u32))[..] {
-            [minor @ 0..=6, clvk] => Self { minor_version: minor as u8, is_for_clvk: clvk != 0 },
+            [minor @ 0..=6, clspv, ref rest @ ..] => Self {
+                minor_version: minor as u8,
+                stands_in_for_clspv: clspv != 0,
+                splits_longs: rest == [1],
+            },
             _ => Self::DEFAULT,
         }
     }

@@ -36,11 +36,11 @@ pub fn execution_mode(feature: Feature) -> Option<(ExecutionMode, u32)> {
 }
 
 /// The capability that a module declares for a feature.
-pub fn capability(feature: Feature, is_for_clvk: bool) -> Option<Capability> {
+pub fn capability(feature: Feature, stands_in_for_clspv: bool) -> Option<Capability> {
     Some(match feature {
         // clvk turns these features on, but refuses a module that names them. Int8 and Int16 allow
         // the same accesses as far as spirv-val and the drivers are concerned.
-        Storage8 | Storage16 if is_for_clvk => return None,
+        Storage8 | Storage16 if stands_in_for_clspv => return None,
         Storage8 => Capability::StorageBuffer8BitAccess,
         Storage16 => Capability::StorageBuffer16BitAccess,
         Int8 => Capability::Int8,
@@ -49,6 +49,7 @@ pub fn capability(feature: Feature, is_for_clvk: bool) -> Option<Capability> {
         Float16 => Capability::Float16,
         Float64 => Capability::Float64,
         BufferInt64Atomics | SharedInt64Atomics => Capability::Int64Atomics,
+        BufferDeviceAddress => Capability::PhysicalStorageBufferAddresses,
         ImageReadWithoutFormat => Capability::StorageImageReadWithoutFormat,
         ImageWriteWithoutFormat => Capability::StorageImageWriteWithoutFormat,
         SubGroupBasic => Capability::GroupNonUniform,
@@ -67,6 +68,7 @@ pub fn extension(feature: Feature, minor: u8) -> Option<&'static str> {
     let (name, core_since) = match feature {
         Storage8 => ("SPV_KHR_8bit_storage", 5),
         Storage16 => ("SPV_KHR_16bit_storage", 3),
+        BufferDeviceAddress => ("SPV_KHR_physical_storage_buffer", 5),
         _ => execution_mode(feature).map(|_| ("SPV_KHR_float_controls", 4))?,
     };
     (minor < core_since).then_some(name)

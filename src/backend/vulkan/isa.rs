@@ -21,6 +21,11 @@ fn output_triple(input: &str, options: &Options) -> Result<String> {
     if let Some(minor) = options.spirv_minor_version.filter(|&minor| minor > 6) {
         return Err(Diagnostic::usage(format!("there is no SPIR-V 1.{minor}")).into());
     }
+    if options.vulkan.physical_addressing && !is_64_bit(input) {
+        let error =
+            Diagnostic::usage(format!("physical addresses do not fit the pointers of {input}"));
+        return Err(error.help("compile for spirv64 or spir64").into());
+    }
     Ok(format!("spirv{}-unknown-vulkan", if is_64_bit(input) { 64 } else { 32 }))
 }
 

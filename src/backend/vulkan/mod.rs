@@ -26,14 +26,15 @@ use inkwell::targets::FileType;
 use self::emit::verify;
 use self::lower::{
     arguments, builtins, calls, copies, foreign_pointers, halves, helpers, hiding, inlining,
-    integers, loop_exits, loops, memory, operations, printf, scalarize, structure, tables,
-    variables,
+    integers, longs, loop_exits, loops, memory, operations, printf, scalarize, structure, survey,
+    tables, variables,
 };
 use self::quirks::{
     double_rounding, forgotten_facts, idle_barriers, linear_switches, long_chains, long_tables,
-    loop_values, odd_records, zero_divisions,
+    loop_values, odd_records, unheld_buffers, zero_divisions,
 };
 use super::Backend;
+use crate::builtins::extensions;
 use crate::codegen::Generator;
 use crate::diagnostic::Result;
 use crate::options::Level;
@@ -43,6 +44,7 @@ use crate::resolve::{handles, wrappers};
 pub const BACKEND: Backend = Backend {
     isa: &isa::ISA,
     passes: &[
+        &survey::PASS,
         &loop_exits::PASS,
         &builtins::PASS,
         &inlining::PASS,
@@ -61,6 +63,7 @@ pub const BACKEND: Backend = Backend {
         &helpers::PASS,
         &hiding::PASS,
         &integers::PASS,
+        &longs::PASS,
         &structure::PASS,
         &verify::PASS,
     ],
@@ -73,18 +76,13 @@ pub const BACKEND: Backend = Backend {
         &long_tables::QUIRK,
         &loop_values::QUIRK,
         &odd_records::QUIRK,
+        &unheld_buffers::QUIRK,
         &zero_divisions::QUIRK,
     ],
+    first_steps: &[Ours(&survey::PASS)],
     last_step_with_assembly: None,
     clang_flags: |_, _| Vec::new(),
-    extensions: &[
-        "cl_khr_fp64",
-        "cl_khr_int64_base_atomics",
-        "cl_khr_int64_extended_atomics",
-        "__opencl_c_fp64",
-        "__opencl_c_generic_address_space",
-        "__opencl_c_program_scope_global_variables",
-    ],
+    extensions: extensions::OF_FULL_LIBRARIES,
     has_group_library: true,
     refused_flags: &[(
         "-cl-fp32-correctly-rounded-divide-sqrt",
@@ -133,6 +131,7 @@ fn pipeline(level: Level) -> Vec<Step> {
         Ours(&helpers::PASS),
         Ours(&hiding::PASS),
         Ours(&integers::PASS),
+        Ours(&longs::PASS),
         Ours(&structure::PASS),
         Llvm("globaldce"),
         Ours(&verify::PASS),

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use super::dialect::{Binary, MAX_RECORDED_BYTES};
 use super::features::{CONTROLS, Controls};
 use super::quirks;
+use crate::options::clspv::ClspvLayout;
 use crate::options::{Feature, Options, VulkanOptions};
 use crate::pass::Quirk;
 use crate::pass::session::Session;
@@ -21,6 +22,7 @@ const MIN_BUFFER_BYTES: u32 = 1 << 27;
 pub struct Profile {
     pub host: Host,
     pub binary: Binary,
+    pub addresses: Addresses,
     /// None if the code may need any feature, and leaves it to the host to check.
     features: Option<Vec<Feature>>,
     pub half: FloatMode,
@@ -41,22 +43,41 @@ pub struct Profile {
     pub avoids: Faults,
 }
 
+/// What a pointer to `global` or `constant` memory is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Addresses {
+    /// The number of a descriptor, and an offset.
+    Logical,
+    /// An address of the device.
+    Physical,
+}
+
+/// Where the buffers that belong to the whole module go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ModuleBuffers {
+    InOneSet,
+    InOwnSets,
+    /// The host numbers each kernel's sets without gaps, and binds only one such buffer.
+    OnlyOne,
+}
+
 /// What the program that launches the kernels does.
 #[derive(Clone, Copy)]
 pub struct Host {
-    /// It runs one launch as several [regions](super::lower::launch), described in push constants.
-    pub divides_launches: bool,
-    /// It keeps image formats and values in one array, in that order, even if the values go to a
-    /// buffer.
-    pub puts_values_last: bool,
+    /// The layout that it expects, unless that is our own.
+    pub clspv: Option<ClspvLayout>,
+    /// It keeps image formats and values in one array, even if the values go to a buffer.
+    pub mixes_values_and_facts: bool,
+    /// It takes the size of an argument from the application, and so needs ours to be exact.
+    pub passes_sizes_on: bool,
+    /// It refuses null for any argument that is recorded as a buffer.
+    pub refuses_null_buffers: bool,
     /// It knows a sampler argument only by its descriptor, and forgets sampler bits easily. Its
     /// samplers have an integer border. So the shader samples wherever it can.
     pub binds_every_sampler: bool,
-    pub binds_null_buffers: bool,
     /// It says which arguments are one buffer.
     pub reports_equal_buffers: bool,
-    /// It numbers each kernel's sets without gaps, and binds only one buffer of the whole module.
-    pub has_one_module_buffer: bool,
+    pub module_buffers: ModuleBuffers,
     /// The most bytes of tables, or of program-scope variables, that it can put in a buffer.
     pub most_data_bytes: u32,
     pub binds_tables: bool,
@@ -98,38 +119,48 @@ pub struct Faults {
     pub linear_switches: bool,
     pub loop_values: bool,
     pub odd_records: bool,
+    pub unheld_buffers: bool,
     pub zero_divisions: bool,
 }
 
 impl Host {
     fn new(options: &VulkanOptions) -> Self {
         let native = Self {
-            divides_launches: false,
-            puts_values_last: false,
+            clspv: None,
+            mixes_values_and_facts: false,
+            passes_sizes_on: false,
+            refuses_null_buffers: false,
             binds_every_sampler: false,
-            binds_null_buffers: true,
             reports_equal_buffers: true,
-            has_one_module_buffer: false,
+            module_buffers: ModuleBuffers::InOneSet,
             most_data_bytes: MIN_BUFFER_BYTES,
-            binds_tables: options.table_buffer,
+            binds_tables: options.table_buffer || options.physical_addressing,
             printf_buffer_bytes: options.printf_buffer_bytes.unwrap_or(1 << 20),
             misreads_formats: false,
             swaps_bgra_texel_buffers: options.swaps_bgra_texel_buffers,
             refuses_capabilities: false,
         };
-        let clvk = Self {
-            divides_launches: true,
-            puts_values_last: true,
+        let Some(layout) = options.clspv.or(options.clvk.then_some(ClspvLayout::OF_CLVK)) else {
+            return native;
+        };
+        Self {
+            clspv: Some(layout),
+            mixes_values_and_facts: options.clvk,
+            passes_sizes_on: options.clvk,
+            refuses_null_buffers: options.clvk,
             binds_every_sampler: true,
-            binds_null_buffers: false,
             reports_equal_buffers: false,
-            has_one_module_buffer: true,
+            module_buffers: if options.clvk {
+                ModuleBuffers::OnlyOne
+            } else {
+                ModuleBuffers::InOwnSets
+            },
             most_data_bytes: MAX_RECORDED_BYTES as u32,
-            misreads_formats: true,
+            binds_tables: options.table_buffer,
+            misreads_formats: options.clvk,
             refuses_capabilities: true,
             ..native
-        };
-        if options.clvk { clvk } else { native }
+        }
     }
 
     /// What a kernel needs to load and store `bits` at a time in a buffer.
@@ -142,7 +173,7 @@ impl Host {
 
 impl Profile {
     pub fn of(session: &Session) -> Rc<Self> {
-        session.choices(Self::new)
+        session.fact(|| Self::new(session.options))
     }
 
     fn new(options: &Options) -> Self {
@@ -174,7 +205,12 @@ impl Profile {
             host,
             binary: Binary {
                 minor_version: options.spirv_minor_version.unwrap_or(Binary::DEFAULT.minor_version),
-                is_for_clvk: options.vulkan.clvk,
+                stands_in_for_clspv: host.clspv.is_some(),
+                splits_longs: !is_portable && !has(&Feature::Int64),
+            },
+            addresses: match options.vulkan.physical_addressing {
+                true => Addresses::Physical,
+                false => Addresses::Logical,
             },
             features: device.features.clone(),
             half,
@@ -195,6 +231,7 @@ impl Profile {
                 linear_switches: device.has_slow_switches && is_on(&quirks::linear_switches::QUIRK),
                 loop_values: is_on(&quirks::loop_values::QUIRK),
                 odd_records: is_on(&quirks::odd_records::QUIRK),
+                unheld_buffers: options.vulkan.clvk && is_on(&quirks::unheld_buffers::QUIRK),
                 zero_divisions: is_on(&quirks::zero_divisions::QUIRK),
             },
         }

@@ -16,7 +16,6 @@ use self::files::Outputs;
 
 pub struct Products {
     pub code: Vec<u8>,
-    #[allow(dead_code, reason = "only ocl-opt writes it")]
     pub reflection: Option<Reflection>,
     /// A rule for make from each source.
     #[allow(dead_code, reason = "only ocl-opt writes it")]

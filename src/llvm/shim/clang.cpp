@@ -35,7 +35,7 @@ struct OclDiagnostic {
 struct OclSinks {
   void *Data;
   void (*Diagnostic)(void *, const OclDiagnostic *);
-  void (*Overload)(void *, const char *);
+  void (*Overload)(void *, const char *, unsigned);
   void (*Log)(void *, const char *);
 };
 
@@ -99,7 +99,8 @@ public:
       : TextDiagnosticPrinter(Log, Options), Sinks(Sinks) {}
 };
 
-// Names the overloadable functions outside classes.
+// Names the overloadable functions outside classes, with the line of each that
+// is in a system header and unused.
 void listOverloads(const DeclContext &Scope, const OclSinks &Sinks) {
   for (const Decl *Declared : Scope.decls()) {
     if (isa<NamespaceDecl, LinkageSpecDecl>(Declared))
@@ -109,9 +110,13 @@ void listOverloads(const DeclContext &Scope, const OclSinks &Sinks) {
         Named ? Named->getUnderlyingDecl()->getAsFunction() : nullptr;
     if (!Function || Function->isImplicit() || !Function->getIdentifier())
       continue;
+    const SourceManager &Sources = Function->getASTContext().getSourceManager();
+    SourceLocation At = Function->getLocation();
+    bool IsSpare = Sources.isInSystemHeader(At) && !Function->isReferenced();
     if (Function->hasAttr<OverloadableAttr>() ||
         Function->getLangOpts().CPlusPlus)
-      Sinks.Overload(Sinks.Data, Function->getName().str().c_str());
+      Sinks.Overload(Sinks.Data, Function->getName().str().c_str(),
+                     IsSpare ? Sources.getPresumedLineNumber(At) : 0);
   }
 }
 

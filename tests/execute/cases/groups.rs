@@ -14,7 +14,7 @@ pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let mut group = Group::new("groups", "groups.cl", "-cl-std=CL3.0");
     group.except = vec![Target::R600, Target::Spirv];
     let word = |number| Data::Buffer(words([number]));
-    for kernel in ["sub_groups", "work_groups", "wide_types", "divergence"] {
+    for kernel in ["sub_groups", "work_groups", "wide_types", "divergence", "active_lanes"] {
         for [x, y] in SIZES {
             let mut launch = launch(kernel, vec![word(0), word(0)], &[2 * x, y]);
             launch.local = Some(vec![x, y]);

@@ -136,3 +136,36 @@ kernel void divergence(global int *line, global int *count) {
   EXPECT(sub_group_shuffle(mine, size - 1 - lane) == size - 1 - lane)
   atomic_inc(count);
 }
+
+// The arithmetic of the lanes that are active, which here are two in three.
+#define AMONG_ACTIVE(type, op, identity, combined)                                                 \
+  {                                                                                                \
+    type x = VALUE(lane), before = identity, total = identity, near = identity;                    \
+    for (uint other = 0; other < size; ++other) {                                                  \
+      type a, b = VALUE(other);                                                                    \
+      if (other % 3 == 1)                                                                          \
+        continue;                                                                                  \
+      a = total, total = combined;                                                                 \
+      if (other < lane)                                                                            \
+        a = before, before = combined;                                                             \
+      if (other / 4 == lane / 4)                                                                   \
+        a = near, near = combined;                                                                 \
+    }                                                                                              \
+    type a = before, b = x;                                                                        \
+    EXPECT(sub_group_non_uniform_reduce_##op(x) == total)                                          \
+    EXPECT(sub_group_non_uniform_scan_exclusive_##op(x) == before)                                 \
+    EXPECT(sub_group_non_uniform_scan_inclusive_##op(x) == (type)(combined))                       \
+    EXPECT(sub_group_clustered_reduce_##op(x, 4) == near)                                          \
+  }
+
+kernel void active_lanes(global int *line, global int *count) {
+  uint lane = get_sub_group_local_id(), size = get_sub_group_size();
+  if (lane % 3 != 1) {
+#define VALUE(item) (of(item) | 1)
+    AMONG_ACTIVE(float, add, 0, a + b)
+    AMONG_ACTIVE(uchar, mul, 1, a * b)
+    AMONG_ACTIVE(long, min, LONG_MAX, min(a, b))
+    AMONG_ACTIVE(int, logical_xor, 0, !a != !b)
+  }
+  atomic_inc(count);
+}

@@ -101,16 +101,19 @@ fn halves_corrections_and_dot_products() {
 
 #[test]
 fn sub_groups_and_work_groups() {
-    check("groups", &groups::GROUPS, Level::O2);
-    check_shares("groups", &groups::GROUPS, Level::O0, 2);
+    check_shares("groups", &groups::GROUPS, Level::O2, 3);
+    check_shares("groups", &groups::GROUPS, Level::O0, 3);
 }
 
 #[test]
 fn pointers_and_built_ins() {
     // lavapipe takes minutes over `pow` of doubles if their subnormal numbers are emulated.
     let groups = Vec::from_iter(words::GROUPS.iter().cloned().map(Group::flushing));
-    check("words", &groups, Level::O2);
-    check_shares("words", &groups, Level::O0, 2);
+    let (pointers, built_ins) = groups.split_at(1);
+    check("pointers", pointers, Level::O2);
+    check_shares("pointers", pointers, Level::O0, 2);
+    check_shares("built-ins", built_ins, Level::O2, 3);
+    check_shares("built-ins", built_ins, Level::O0, 3);
 }
 
 #[test]

@@ -14,6 +14,10 @@ pub enum Profile {
     Described,
     /// What `ocl-clspv` makes when clvk runs it on lavapipe.
     Clvk,
+    /// The same with physical addresses in every kernel.
+    Physical,
+    /// What a device without 64-bit integers gets.
+    LongPairs,
     /// What `ocl-run` makes of source for SwiftShader. All the others run on lavapipe.
     SwiftShader,
     /// What `ocl-clspv` makes for a GPU that keeps subnormal floats. Only the
@@ -29,7 +33,8 @@ const CLVK_FEATURES: &str = "--device-features=shaderInt8,shaderInt16,shaderInt6
     shaderRoundingModeRTEFloat16,shaderRoundingModeRTEFloat32";
 
 impl Profile {
-    pub const ON_LAVAPIPE: [Self; 3] = [Self::Portable, Self::Described, Self::Clvk];
+    pub const ON_LAVAPIPE: [Self; 4] =
+        [Self::Portable, Self::Described, Self::Clvk, Self::Physical];
 
     pub fn flags(self) -> Vec<String> {
         static DESCRIBED: LazyLock<Vec<String>> = LazyLock::new(|| offer(with_lavapipe));
@@ -42,6 +47,15 @@ impl Profile {
             Self::Portable => (&[], &["-cl-denorms-are-zero"]),
             Self::Described => (&DESCRIBED, &[]),
             Self::Clvk => (&[], &[&clvk[..], &["--device-native-builtins=fabs,mad"]].concat()),
+            Self::Physical => {
+                let own = [
+                    "--vulkan-physical-addressing",
+                    "--device-features=bufferDeviceAddress",
+                    "--disable-quirk=clvk-unheld-buffers",
+                ];
+                (&[], &[&clvk[..], &own].concat())
+            }
+            Self::LongPairs => (&[], &["--device-features=shaderFloat16,shaderFloat64"]),
             // Clang also reads the kernels that are left out.
             Self::SwiftShader => (
                 &SWIFTSHADER,

@@ -28,11 +28,23 @@ pub(super) enum Resource {
     Sampler(Sampler),
 }
 
+impl Resource {
+    /// What a buffer starts with, unless it is an argument.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Values(bytes) | Self::Variables(bytes) | Self::Printf(bytes) => bytes,
+            _ => &[],
+        }
+    }
+}
+
 /// Everything that one launch gives its kernel.
 #[derive(Default)]
 pub(super) struct Bindings {
     /// By set and binding number.
     pub descriptors: BTreeMap<(u32, u32), (DescriptorType, Resource)>,
+    /// The buffers that are passed by their addresses, each with the places for that.
+    pub addressed: Vec<(Resource, Vec<Location>)>,
     pub push: Vec<u8>,
     /// Specialisation constants, by id.
     pub constants: BTreeMap<u32, u32>,
@@ -47,6 +59,7 @@ impl Bindings {
     ) -> Result<Self, Error> {
         let push = vec![0; kernel.push_constant_bytes.unwrap_or(0).next_multiple_of(4) as usize];
         let mut bindings = Self { push, ..Self::default() };
+        let has_addresses = has_addresses(kernel);
         for (index, binding) in bind::bindings(kernel) {
             // Only `same_as` tells a buffer that is given again from its first use.
             let holder = |index| match binding.content {
@@ -62,12 +75,12 @@ impl Bindings {
                     .and_then(|new| {
                         bindings.descriptors.insert((set, number), new).is_none().then_some(())
                     }),
-                Location::PushConstant { offset, size } => {
-                    bytes().and_then(|bytes| bind::put(&mut bindings.push, offset, size, &bytes))
-                }
-                Location::ValueBuffer { set, binding, offset, size } => bindings
-                    .values((set, binding), offset as usize + size as usize)
-                    .and_then(|block| bind::put(block, offset, size, &bytes()?)),
+                location if location.span().is_some() => match descriptor(kernel, binding, owner) {
+                    Some((DescriptorType::STORAGE_BUFFER, buffer)) if has_addresses => {
+                        bindings.await_address(buffer, location, launch)
+                    }
+                    _ => bytes().and_then(|bytes| bindings.put(location, &bytes)),
+                },
                 Location::SpecConstant { id } => {
                     bytes().and_then(|bytes| bindings.specialise(id, &bytes))
                 }
@@ -92,12 +105,60 @@ impl Bindings {
     }
 
     pub fn has_variables(&self) -> bool {
-        self.descriptors.values().any(|(_, resource)| matches!(resource, Resource::Variables(_)))
+        let bound = self.descriptors.values().map(|(_, resource)| resource);
+        let mut all = bound.chain(self.addressed.iter().map(|(resource, _)| resource));
+        all.any(|resource| matches!(resource, Resource::Variables(_)))
+    }
+
+    pub fn set_address(&mut self, index: usize, address: u64) {
+        for location in self.addressed[index].1.clone() {
+            self.put(location, &address.to_le_bytes()).expect("the place has held an address");
+        }
+    }
+
+    /// Until then, and for a null buffer, the address is 0.
+    fn await_address(
+        &mut self,
+        buffer: Resource,
+        location: Location,
+        launch: &Launch,
+    ) -> Option<()> {
+        self.put(location, &0u64.to_le_bytes())?;
+        let Resource::Argument(index) = buffer else {
+            self.addressed.push((buffer, vec![location]));
+            return Some(());
+        };
+        match self
+            .addressed
+            .iter_mut()
+            .find(|it| matches!(it.0, Resource::Argument(it) if it == index))
+        {
+            Some((_, places)) => places.push(location),
+            None if launch.arguments[index] == Data::Buffer(Vec::new()) => {}
+            None => self.addressed.push((buffer, vec![location])),
+        }
+        Some(())
+    }
+
+    fn put(&mut self, location: Location, bytes: &[u8]) -> Option<()> {
+        let (offset, size) = location.span()?;
+        // The place of a vector of three may lack the padding.
+        let bytes =
+            if 3 * bytes.len() == 4 * size as usize { &bytes[..size as usize] } else { bytes };
+        let end = offset as usize + size as usize;
+        let block = match location {
+            Location::PushConstant { .. } => &mut self.push[..],
+            Location::ValueUniform { .. } => {
+                self.values(location.descriptor()?, DescriptorType::UNIFORM_BUFFER, end)?
+            }
+            _ => self.values(location.descriptor()?, DescriptorType::STORAGE_BUFFER, end)?,
+        };
+        bind::put(block, offset, size, bytes)
     }
 
     /// The value buffer at `place`, grown to at least `size` bytes.
-    fn values(&mut self, place: (u32, u32), size: usize) -> Option<&mut [u8]> {
-        let empty = (DescriptorType::STORAGE_BUFFER, Resource::Values(Vec::new()));
+    fn values(&mut self, place: (u32, u32), ty: DescriptorType, size: usize) -> Option<&mut [u8]> {
+        let empty = (ty, Resource::Values(Vec::new()));
         match &mut self.descriptors.entry(place).or_insert(empty).1 {
             Resource::Values(block) if size <= MOST_VALUE_BYTES => {
                 block.resize(size.max(block.len()), 0);
@@ -116,6 +177,11 @@ impl Bindings {
     }
 }
 
+/// Whether the kernel takes its buffers as physical addresses.
+pub(super) fn has_addresses(kernel: &Kernel) -> bool {
+    kernel.features.iter().any(|feature| feature == "bufferDeviceAddress")
+}
+
 fn descriptor(
     kernel: &Kernel,
     binding: &Binding,
@@ -124,6 +190,9 @@ fn descriptor(
     let (ty, index) = match (&binding.content, owner) {
         (Content::Buffer, Some((index, Data::Buffer(_)))) => {
             (DescriptorType::STORAGE_BUFFER, index)
+        }
+        (Content::UniformBuffer, Some((index, Data::Buffer(_)))) => {
+            (DescriptorType::UNIFORM_BUFFER, index)
         }
         (&Content::Printf { bytes, .. }, None) if bytes as usize <= MOST_VALUE_BYTES => {
             return Some((
@@ -194,6 +263,9 @@ fn numbers(
         (Content::SameAs, Some(Data::Buffer(_))) => &[0],
         (Content::SameAs, Some(&Data::SameAs(earlier))) => &[earlier as u32 + 1],
         (Content::LocalBytes, Some(Data::Local(bytes))) => &[*bytes],
+        (&Content::LocalElements { element_size: size @ 1.. }, Some(Data::Local(bytes))) => {
+            &[bytes.div_ceil(size)]
+        }
         // A launch is one dispatch here, and its groups all have one size.
         (Content::LocalSize | Content::EnqueuedLocalSize, _) => &local,
         (Content::RegionOffset, _) => &offset,

@@ -46,8 +46,9 @@ pub(super) fn run(
     context.submit(|commands| {
         let recorder = Recorder { vk: &context.vk, commands };
         let (staging, transfers) = (resources.staging.buffer, &resources.transfers);
-        // An earlier launch may have filled the memory of a route.
+        // An earlier launch may have filled the memory of a route, or a buffer that stays.
         recorder.barrier(COPY, COPY);
+        recorder.barrier(KERNEL, KERNEL);
         transfers.iter().for_each(|transfer| recorder.upload(staging, transfer));
         recorder.barrier(COPY, KERNEL);
         recorder.dispatch(dispatch);
@@ -165,7 +166,7 @@ impl Recorder<'_> {
         let (staged, kept) = ((staging, *offset), route.from.map(|from| (from, 0)));
         match *storage {
             Storage::Buffer { buffer, size } => {
-                if let Some(kept) = kept {
+                if let Some(kept) = kept.filter(|kept| kept.0 != buffer) {
                     self.copy(kept, (buffer, 0), 0..route.length);
                 }
                 self.copy(staged, (buffer, 0), route.first_sent()..size);

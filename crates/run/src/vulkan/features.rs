@@ -8,7 +8,7 @@ use crate::Error;
 
 /// The features that the compiler is told of, if the device has them. Rounding is left to
 /// `float_modes`.
-const DESCRIBED: [&str; 14] = [
+const DESCRIBED: [&str; 15] = [
     "shaderInt8",
     "shaderInt16",
     "shaderInt64",
@@ -18,6 +18,7 @@ const DESCRIBED: [&str; 14] = [
     "storageBuffer16BitAccess",
     "shaderBufferInt64Atomics",
     "shaderSharedInt64Atomics",
+    "bufferDeviceAddress",
     "shaderStorageImageReadWithoutFormat",
     "shaderStorageImageWriteWithoutFormat",
     "shaderSignedZeroInfNanPreserveFloat16",
@@ -110,6 +111,7 @@ impl Features {
             "storageBuffer16BitAccess" => &mut vulkan11.storage_buffer16_bit_access,
             "shaderBufferInt64Atomics" => &mut vulkan12.shader_buffer_int64_atomics,
             "shaderSharedInt64Atomics" => &mut vulkan12.shader_shared_int64_atomics,
+            "bufferDeviceAddress" => &mut vulkan12.buffer_device_address,
             "shaderStorageImageReadWithoutFormat" => {
                 &mut core.shader_storage_image_read_without_format
             }
@@ -139,27 +141,32 @@ impl Features {
     }
 }
 
+/// Why the device cannot run a kernel, if it lacks one of its features.
+pub(super) fn obstacle(has: &mut Features, kernel: &Kernel) -> Result<Option<String>, Error> {
+    for name in &kernel.features {
+        let needs = format!("`{}` needs the feature {name}", kernel.name);
+        let is_there = if let Some(operations) = sub_group_operations(name) {
+            has.sub_groups.supported_operations.contains(operations)
+        } else if let Some(there) = has.member(name) {
+            *there == vk::TRUE
+        } else {
+            return Err(Error::Invalid(format!("{needs}, which this back end lacks")));
+        };
+        if !is_there {
+            let help = if name == "shaderDenormPreserveFloat64" { WITHOUT_SUBNORMALS } else { "" };
+            return Ok(Some(format!("{needs}, which the device lacks{help}")));
+        }
+    }
+    Ok(None)
+}
+
 /// The features of all the kernels, because Vulkan checks them for the whole module.
-pub(super) fn choose<'a>(
-    mut has: Features,
-    kernels: impl Iterator<Item = &'a Kernel>,
-) -> Result<Features, Error> {
+pub(super) fn choose<'a>(has: &Features, kernels: impl Iterator<Item = &'a Kernel>) -> Features {
     let mut chosen = Features::default();
     for kernel in kernels {
         for name in &kernel.features {
-            let needs = format!("`{}` needs the feature {name}", kernel.name);
-            let is_there = if let Some(operations) = sub_group_operations(name) {
-                has.sub_groups.supported_operations.contains(operations)
-            } else if let Some((there, enabled)) = has.member(name).zip(chosen.member(name)) {
-                *enabled = *there;
-                *there == vk::TRUE
-            } else {
-                return Err(Error::Invalid(format!("{needs}, which this back end lacks")));
-            };
-            if !is_there {
-                let help =
-                    if name == "shaderDenormPreserveFloat64" { WITHOUT_SUBNORMALS } else { "" };
-                return Err(Error::Unsupported(format!("{needs}, which the device lacks{help}")));
+            if let Some(enabled) = chosen.member(name) {
+                *enabled = vk::TRUE;
             }
         }
         if kernel.work_group.sub_group_size.is_some() {
@@ -168,7 +175,7 @@ pub(super) fn choose<'a>(
                 .compute_full_subgroups(has.size_control.compute_full_subgroups == vk::TRUE);
         }
     }
-    Ok(chosen)
+    chosen
 }
 
 pub(super) fn sub_group_operations(name: &str) -> Option<vk::SubgroupFeatureFlags> {

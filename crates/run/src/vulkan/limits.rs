@@ -1,9 +1,9 @@
 //! The device's limits. Vulkan checks none of them: beyond one, anything may happen.
 
 use ash::vk::{DescriptorType as Type, PhysicalDeviceLimits as Limits};
-use ocl_reflection::Kernel;
+use ocl_reflection::{Content, Kernel};
 
-use super::bindings::{Bindings, Resource};
+use super::bindings::{Bindings, Resource, has_addresses};
 use crate::{Data, Error, Launch};
 
 pub(super) fn at_most(what: &str, wanted: u64, limit: u32) -> Result<(), Error> {
@@ -36,7 +36,10 @@ pub(super) fn check_launch(
     for (argument, data) in kernel.arguments.iter().zip(&launch.arguments) {
         match data {
             Data::Local(bytes) => shared += u64::from(*bytes).next_multiple_of(4),
-            Data::Buffer(bytes) => {
+            Data::Buffer(bytes) if !has_addresses(kernel) => {
+                let is_uniform =
+                    argument.bindings.iter().any(|it| it.content == Content::UniformBuffer);
+                let largest = if is_uniform { limits.max_uniform_buffer_range } else { largest };
                 let range = bytes.len().next_multiple_of(4) as u64;
                 at_most(&format!("the size of `{}`", argument.name), range, largest)?;
             }
@@ -55,7 +58,12 @@ pub(super) fn check_descriptors(limits: &Limits, bindings: &Bindings) -> Result<
             at_most(what, bytes.len() as u64, limits.max_storage_buffer_range)?;
         }
     }
-    let kinds: [(_, &[Type], _); 4] = [
+    let kinds: [(_, &[Type], _); 5] = [
+        (
+            "uniform buffers",
+            &[Type::UNIFORM_BUFFER],
+            limits.max_per_stage_descriptor_uniform_buffers,
+        ),
         ("buffers", &[Type::STORAGE_BUFFER], limits.max_per_stage_descriptor_storage_buffers),
         ("samplers", &[Type::SAMPLER], limits.max_per_stage_descriptor_samplers),
         (

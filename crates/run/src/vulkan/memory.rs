@@ -21,6 +21,7 @@ impl Objects<'_> {
         wanted: vk::MemoryRequirements,
         needed: Memory,
         preferred: Memory,
+        has_address: bool,
     ) -> Result<vk::DeviceMemory, Error> {
         let memory = &self.context.device.physical.memory;
         let find = |flags| {
@@ -38,6 +39,9 @@ impl Objects<'_> {
         };
         let info =
             vk::MemoryAllocateInfo::default().allocation_size(wanted.size).memory_type_index(index);
+        let mut flags =
+            vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info = if has_address { info.push_next(&mut flags) } else { info };
         // SAFETY: the device has this type of memory.
         Ok(self.own(unsafe { call!(self.context.vk, allocate_memory(&info, None))? }))
     }
@@ -55,7 +59,8 @@ impl Objects<'_> {
         unsafe {
             let buffer = self.own(call!(self.context.vk, create_buffer(&info, None))?);
             let wanted = self.context.vk.get_buffer_memory_requirements(buffer);
-            let memory = self.allocate(wanted, needed, preferred)?;
+            let has_address = usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
+            let memory = self.allocate(wanted, needed, preferred, has_address)?;
             call!(self.context.vk, bind_buffer_memory(buffer, memory, 0))?;
             Ok((buffer, memory))
         }
@@ -75,7 +80,7 @@ impl Objects<'_> {
         unsafe {
             let image = self.own(call!(self.context.vk, create_image(info, None))?);
             let wanted = self.context.vk.get_image_memory_requirements(image);
-            let memory = self.allocate(wanted, Memory::empty(), Memory::DEVICE_LOCAL)?;
+            let memory = self.allocate(wanted, Memory::empty(), Memory::DEVICE_LOCAL, false)?;
             call!(self.context.vk, bind_image_memory(image, memory, 0))?;
             Ok(image)
         }

@@ -16,6 +16,7 @@ mod borders;
 mod commands;
 mod context;
 mod describe;
+mod excerpt;
 mod features;
 mod float_modes;
 mod images;
@@ -27,6 +28,7 @@ mod objects;
 mod old_lavapipe;
 mod pipeline;
 mod printf;
+mod residents;
 mod resources;
 mod storage;
 mod sub_groups;
@@ -38,7 +40,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use ash::vk;
-use ocl_reflection::{Kernel, Reflection, Target};
+use ocl_reflection::{Content, Kernel, Reflection, Target};
 
 use crate::launch::{local_size, three};
 use crate::{Choice, Class, Error, Launch, Offer, Plan, bind, spirv_version};
@@ -49,6 +51,7 @@ use features::Features;
 use instance::{Instance, Physical};
 use objects::Objects;
 use pipeline::Pipelines;
+use residents::Residents;
 use resources::Resources;
 use sub_groups::SubGroups;
 use variables::Variables;
@@ -62,6 +65,8 @@ const NEWEST_SPIRV: (u8, u8) = (1, 5);
 pub struct Program<'a> {
     pipelines: RefCell<Pipelines<'a>>,
     variables: RefCell<Variables<'a>>,
+    /// The programs of a chain share these.
+    residents: Rc<RefCell<Residents<'a>>>,
 }
 
 /// A buffer that outlives a launch.
@@ -126,14 +131,22 @@ impl Device {
         all: &[(&[u8], &Reflection)],
     ) -> Result<Vec<Program<'_>>, Error> {
         all.iter().try_for_each(|(code, _)| spirv_version::check(code, NEWEST_SPIRV, ""))?;
-        let kernels = all.iter().flat_map(|(_, reflection)| &reflection.kernels);
-        let context = Rc::new(Context::new(self, features::choose(self.features(), kernels)?)?);
-        let load = |&(code, _): &(&[u8], _)| {
-            let pipelines = Pipelines::new(context.clone(), code);
-            let variables = Variables::new(&context).into();
-            Ok(Program { pipelines: self.validated().and(pipelines)?.into(), variables })
+        let mut has = self.features();
+        let runnable = all.iter().map(|(_, reflection)| runnable(&mut has, reflection));
+        let runnable = runnable.collect::<Result<Vec<_>, _>>()?;
+        let context = Rc::new(Context::new(
+            self,
+            features::choose(&has, runnable.iter().flatten().copied()),
+        )?);
+        let residents = Rc::new(RefCell::new(Residents::new(&context)));
+        let load = |(&(code, reflection), kernels): (&(&[u8], &Reflection), &Vec<_>)| {
+            let cut = || excerpt::of(&module::read(code, false)?.to_words()?, kernels);
+            let excerpt = (kernels.len() < reflection.kernels.len()).then(cut).flatten();
+            let pipelines = Pipelines::new(context.clone(), excerpt.as_deref().unwrap_or(code));
+            let (variables, residents) = (Variables::new(&context).into(), residents.clone());
+            Ok(Program { pipelines: self.validated().and(pipelines)?.into(), variables, residents })
         };
-        all.iter().map(load).collect()
+        all.iter().zip(&runnable).map(load).collect()
     }
 
     fn features(&self) -> Features {
@@ -148,6 +161,21 @@ impl Device {
     /// Fails if the validation layer has said anything since the last call.
     pub fn validated(&self) -> Result<(), Error> {
         self.instance.validated()
+    }
+}
+
+/// The kernels whose features the device has. It is an error if that leaves none.
+fn runnable<'a>(has: &mut Features, reflection: &'a Reflection) -> Result<Vec<&'a Kernel>, Error> {
+    let (mut kernels, mut obstacles) = (Vec::new(), Vec::new());
+    for kernel in &reflection.kernels {
+        match features::obstacle(has, kernel)? {
+            Some(obstacle) => obstacles.push(obstacle),
+            None => kernels.push(kernel),
+        }
+    }
+    match obstacles.into_iter().next() {
+        Some(obstacle) if kernels.is_empty() => Err(Error::Unsupported(obstacle)),
+        _ => Ok(kernels),
     }
 }
 
@@ -181,7 +209,9 @@ impl<'a> Program<'a> {
         plan: &Plan<vk::Buffer>,
     ) -> Result<Vec<Duration>, Error> {
         let mut pipelines = self.pipelines.borrow_mut();
-        let times = run(&mut pipelines, &mut self.variables.borrow_mut(), kernel, launch, plan);
+        let (mut variables, mut residents) =
+            (self.variables.borrow_mut(), self.residents.borrow_mut());
+        let times = run(&mut pipelines, &mut variables, &mut residents, kernel, launch, plan);
         // The layer explains a failure better than the driver does.
         pipelines.context().device.validated().and(times)
     }
@@ -190,12 +220,19 @@ impl<'a> Program<'a> {
 fn run(
     pipelines: &mut Pipelines,
     variables: &mut Variables,
+    residents: &mut Residents,
     kernel: &Kernel,
     launch: &mut Launch,
     plan: &Plan<vk::Buffer>,
 ) -> Result<Vec<Duration>, Error> {
     let (context, offset) = (pipelines.context().clone(), plan.offset);
-    let features = context.device.features();
+    let mut features = context.device.features();
+    if let Some(obstacle) = features::obstacle(&mut features, kernel)? {
+        return Err(Error::Unsupported(obstacle));
+    }
+    if !kernel.launch.iter().any(|binding| binding.content == Content::RegionOffset) {
+        bind::check_takes_offset(kernel, offset, "compile it with -global-offset")?;
+    }
     let sub_groups = SubGroups::of(kernel, &features)?;
     let limits = &context.device.physical.limits;
     let (local, global) = (bind::check(kernel, launch, offset)?, three(&launch.global));
@@ -210,11 +247,13 @@ fn run(
     if context.device.physical.class == Class::Faulty && sub_groups::are_used(kernel) {
         old_lavapipe::check_rows(local, features.sub_groups.subgroup_size)?;
     }
-    let bindings = Bindings::new(kernel, launch, offset, local)?;
+    let mut bindings = Bindings::new(kernel, launch, offset, local)?;
     limits::check_descriptors(limits, &bindings)?;
 
     let pipeline = pipelines.get(&kernel.name, &bindings, sub_groups.request(local))?;
-    let resources = Resources::new(&context, kernel, &bindings, launch, plan, pipeline, variables)?;
+    let settled = residents.settle(&mut bindings, launch, plan, variables)?;
+    let resources =
+        Resources::new(&context, kernel, &bindings, launch, plan, pipeline, (variables, settled))?;
     let dispatch = Dispatch { pipeline, sets: &resources.sets, push: &bindings.push, groups };
     commands::run(&context, &resources, &dispatch)?;
     if bindings.has_variables() {

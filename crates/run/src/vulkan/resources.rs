@@ -1,6 +1,6 @@
 //! The buffers, images and samplers of one launch, in descriptor sets.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use ash::vk;
@@ -13,6 +13,7 @@ use super::images::{self, Use};
 use super::memory::Staging;
 use super::objects::Objects;
 use super::pipeline::Pipeline;
+use super::residents::Resident;
 use super::storage::{Storage, View};
 use super::variables::Variables;
 use crate::{Data, Error, Image, Launch, Plan, Route};
@@ -53,7 +54,7 @@ impl<'a> Resources<'a> {
         launch: &'b Launch,
         plan: &Plan<vk::Buffer>,
         pipeline: &Pipeline,
-        variables: &mut Variables,
+        (variables, residents): (&mut Variables, Vec<Resident>),
     ) -> Result<Self, Error> {
         let mut objects = Objects::new(context);
         let (mut transfers, mut uploads, mut end) = (Vec::new(), Vec::new(), 0);
@@ -111,11 +112,30 @@ impl<'a> Resources<'a> {
                     of_argument.insert(index, view);
                     plan.route(index)
                 }
-                Resource::Variables(ref bytes) => variables.route(bytes.len())?,
+                Resource::Variables(ref bytes) => {
+                    variables.route(bytes.len(), Default::default())?
+                }
                 _ => Route::default(),
             };
             views.push(view);
             stage(storage, bytes, result, route);
+        }
+        let mut addressed = HashSet::new();
+        for ((resource, _), Resident { buffer, size, route }) in
+            bindings.addressed.iter().zip(residents)
+        {
+            let (bytes, result) = match *resource {
+                Resource::Argument(index) => {
+                    addressed.insert(index);
+                    let Data::Buffer(bytes) = &launch.arguments[index] else { continue };
+                    (&bytes[..], Some(Receiver::Argument(index)))
+                }
+                Resource::Printf(ref zeros) => {
+                    (&zeros[..], Some(Receiver::Printer { bytes: zeros.len() }))
+                }
+                _ => (resource.bytes(), None),
+            };
+            stage(Storage::Buffer { buffer, size }, bytes, result, route);
         }
         // What the kernel never touches has no descriptor, but may still be on its way elsewhere.
         for (index, data) in launch.arguments.iter().enumerate() {
@@ -123,6 +143,7 @@ impl<'a> Resources<'a> {
             if let Data::Buffer(bytes) | Data::Image(Image { bytes, .. }) = data
                 && route.from.or(route.to).is_some()
                 && !of_argument.contains_key(&index)
+                && !addressed.contains(&index)
             {
                 stage(
                     buffer(&mut objects, bytes)?.0,
@@ -191,7 +212,10 @@ fn use_of(kernel: &Kernel, bindings: &Bindings, argument: usize) -> Use {
 /// Kernels address whole words. A null pointer gets one word, since something must be bound.
 fn buffer(objects: &mut Objects, bytes: &[u8]) -> Result<(Storage, View), Error> {
     let size = bytes.len().max(1).next_multiple_of(4);
-    let buffer = objects.buffer(size, vk::BufferUsageFlags::STORAGE_BUFFER)?;
+    let buffer = objects.buffer(
+        size,
+        vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::UNIFORM_BUFFER,
+    )?;
     let view = vk::DescriptorBufferInfo { buffer, offset: 0, range: size as u64 };
     Ok((Storage::Buffer { buffer, size }, View::Buffer([view])))
 }

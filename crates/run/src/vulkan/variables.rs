@@ -8,7 +8,8 @@ use super::context::Context;
 use super::objects::Objects;
 use crate::{Error, Route};
 
-/// A launch works on a copy of them, so that the runs that are only timed leave no trace.
+/// A launch works on a copy of them, so that the runs that are only timed leave no trace. With
+/// physical addresses it works on the buffer itself.
 pub(super) struct Variables<'a> {
     owner: Objects<'a>,
     /// The buffer and its length, once a launch has asked for it.
@@ -23,9 +24,13 @@ impl<'a> Variables<'a> {
     }
 
     /// The way into a launch and back, for variables of this many bytes.
-    pub fn route(&mut self, length: usize) -> Result<Route<vk::Buffer>, Error> {
+    pub fn route(
+        &mut self,
+        length: usize,
+        usage: vk::BufferUsageFlags,
+    ) -> Result<Route<vk::Buffer>, Error> {
         let buffer = match self.kept {
-            None => self.owner.buffer(length, vk::BufferUsageFlags::empty())?,
+            None => self.owner.buffer(length, usage)?,
             Some((buffer, kept)) if kept == length => buffer,
             Some(_) => {
                 let problem = "the reflection gives the program's variables two sizes";

@@ -27,3 +27,12 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
                                     memory_scope scope) {
   __nvvm_membar_gl();
 }
+
+bool __is_global(const generic void *at) __asm__("llvm.nvvm.isspacep.global");
+bool __is_shared(const generic void *at) __asm__("llvm.nvvm.isspacep.shared");
+#define IS_GLOBAL(at) __is_global(at)
+#define IS_LOCAL(at) __is_shared(at)
+// A kernel's parameters are private too.
+#define IS_PRIVATE(at) (!IS_GLOBAL(at) && !IS_LOCAL(at))
+#include "../../../builtins/spaces.h"
+#include "../../../builtins/float_atomics.h"

@@ -9,7 +9,6 @@
 //! ```
 
 use inkwell::AddressSpace;
-use inkwell::IntPredicate::EQ;
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::AddrSpaceCast;
 
@@ -45,9 +44,7 @@ fn run(module: &Module, _: &mut Session) -> Result<()> {
             && let Some([from, to]) = pairs.into_iter().find(fits)
         {
             ir::replace(cast, |cursor| {
-                let [address, null] =
-                    [cast.operand(0), from].map(|it| cursor.cast_pointer(it, cursor.int_type(64)));
-                let is_null = cursor.icmp(EQ, address, null);
+                let is_null = cursor.is_same_pointer(cast.operand(0), from);
                 cursor.select(is_null, to, cursor.builder.copy(cast).value())
             });
         }

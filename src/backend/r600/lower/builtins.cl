@@ -17,3 +17,9 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
                                     memory_scope scope) {
   mem_fence(flags);
 }
+
+// A fence on both kinds of memory is right wherever the pointer leads.
+BUILTIN cl_mem_fence_flags get_fence(const void *pointer) {
+  return CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE;
+}
+BUILTIN cl_mem_fence_flags get_fence(void *pointer) { return get_fence((const void *)pointer); }

@@ -23,7 +23,7 @@ impl<'ctx> Body<'_, 'ctx> {
         let (opcode, first) = (instruction.get_opcode(), *operands.first()?);
         let result = instruction.value().ty();
         let op = match opcode {
-            BitCast if first.ty() == result => return self.value(first),
+            BitCast if self.ty(first.ty())? == ty => return self.value(first),
             FCmp => return self.compare_floats(instruction, ty, operands),
             ZExt | SExt | UIToFP | SIToFP if is_boolean(first.ty()) => {
                 let one =

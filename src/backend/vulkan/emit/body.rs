@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use inkwell::values::FunctionValue;
+use ocl_reflection::{Binding, Content, Location};
 use rspirv::dr::Instruction;
 use rspirv::dr::Operand::{self, IdRef, LiteralExtInstInteger};
 use rspirv::spirv::{BuiltIn, GlslStd450Op, Op, StorageClass, Word};
@@ -19,6 +20,8 @@ pub struct Writer<'ctx> {
     pub unwritten: VecDeque<(FunctionValue<'ctx>, Word)>,
     pub convergent: HashSet<FunctionValue<'ctx>>,
     pub divides_chains: bool,
+    /// What the host says about a launch.
+    launch: Vec<Binding>,
     functions: HashMap<FunctionValue<'ctx>, Word>,
     numbered: Vec<Variable<'ctx>>,
     pub variables: HashMap<Value<'ctx>, Declared>,
@@ -33,6 +36,7 @@ impl<'ctx> Writer<'ctx> {
         numbered: Vec<Variable<'ctx>>,
         convergent: HashSet<FunctionValue<'ctx>>,
         divides_chains: bool,
+        launch: Vec<Binding>,
     ) -> Self {
         let (unwritten, functions, variables, built_ins, types, constants) = Default::default();
         Self {
@@ -40,12 +44,21 @@ impl<'ctx> Writer<'ctx> {
             unwritten,
             convergent,
             divides_chains,
+            launch,
             functions,
             numbered,
             variables,
             built_ins,
             types,
             constants,
+        }
+    }
+
+    /// The first specialization constant of a fact about the launch.
+    pub fn launch_id(&self, what: Content) -> Option<u32> {
+        match self.launch.iter().find(|binding| binding.content == what)?.location {
+            Location::SpecConstant { id } => Some(id),
+            _ => None,
         }
     }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use ocl_reflection::Kernel;
 use rspirv::dr::Operand::{IdRef, LiteralBit32};
 use rspirv::spirv::{
-    BuiltIn, Capability, Decoration, ExecutionModel, FunctionControl, Op, StorageClass, Word,
+    AddressingModel, BuiltIn, Capability, Decoration, ExecutionModel, FunctionControl, MemoryModel,
+    Op, StorageClass, Word,
 };
 
 use super::body::Uses;
@@ -30,14 +31,14 @@ pub fn declare(
     kernels: &[(&Kernel, Word)],
     uses: &HashMap<Word, Uses>,
 ) -> Result<()> {
-    let dialect::Binary { minor_version, is_for_clvk } = out.binary;
+    let dialect::Binary { minor_version, stands_in_for_clspv, .. } = out.binary;
     for &(kernel, function) in kernels {
         let mut interface = reached(function, uses);
         interface.retain(|_, &mut class| minor_version >= 4 || class == StorageClass::Input);
         let interface = Vec::from_iter(interface.into_keys());
         out.builder.entry_point(ExecutionModel::GLCompute, function, &kernel.name, interface);
         for feature in kernel.features.iter().filter_map(|name| Feature::named(name)) {
-            if let Some(capability) = features::capability(feature, is_for_clvk) {
+            if let Some(capability) = features::capability(feature, stands_in_for_clspv) {
                 out.require(capability);
             }
             if let Some(extension) = features::extension(feature, minor_version) {
@@ -47,6 +48,9 @@ pub fn declare(
                 out.builder.execution_mode(function, mode, [bits]);
             }
         }
+    }
+    if out.has(Capability::PhysicalStorageBufferAddresses) {
+        out.builder.memory_model(AddressingModel::PhysicalStorageBuffer64, MemoryModel::GLSL450);
     }
     if kernels.is_empty() {
         declare_empty(out).expect("no other function is being built");

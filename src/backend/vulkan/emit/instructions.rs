@@ -15,6 +15,7 @@ impl<'ctx> Body<'_, 'ctx> {
         let result = match instruction.get_opcode() {
             // An address is computed at each access that uses it.
             Alloca | GetElementPtr => None,
+            Call if Primitive::of(instruction) == Some(Primitive::Address) => None,
             Load | Store | AtomicRMW | AtomicCmpXchg => self.access(instruction)?,
             Fence => {
                 self.fence(None);

@@ -3,12 +3,12 @@
 use inkwell::AtomicOrdering::{NotAtomic, SequentiallyConsistent};
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
-use rspirv::dr::Operand::{IdRef, LiteralBit32};
-use rspirv::spirv::{MemorySemantics, Op, Scope, StorageClass, Word};
+use rspirv::dr::Operand::{self, IdRef, LiteralBit32};
+use rspirv::spirv::{MemoryAccess, MemorySemantics, Op, Scope, StorageClass, Word};
 
 use super::body::Body;
 use super::variables::{Content, Declared};
-use crate::backend::vulkan::dialect::{self, LOCAL_MEM_FENCE, OTHER_MEM_FENCES};
+use crate::backend::vulkan::dialect::{self, DeviceArray, LOCAL_MEM_FENCE, OTHER_MEM_FENCES};
 use crate::backend::vulkan::quirks::long_tables;
 use crate::llvm::{InstructionExt, MemoryExt, Value};
 
@@ -21,9 +21,17 @@ pub struct Element {
     pointer: Word,
     class: StorageClass,
     ty: Word,
+    /// A load or a store must state this for a physical address.
+    alignment: Option<u32>,
 }
 
 impl Element {
+    fn memory_operands(&self) -> impl Iterator<Item = Operand> + use<> {
+        self.alignment
+            .into_iter()
+            .flat_map(|bytes| [MemoryAccess::ALIGNED.into(), LiteralBit32(bytes)])
+    }
+
     /// The work-items that can reach it.
     fn scope(&self) -> Scope {
         if self.class == StorageClass::Workgroup { Scope::Workgroup } else { Scope::Device }
@@ -56,14 +64,22 @@ impl<'ctx> Body<'_, 'ctx> {
     }
 
     pub fn element(&mut self, array: Value<'ctx>, index: Value<'ctx>) -> Option<Element> {
+        if let Some(array) = DeviceArray::at(array) {
+            return self.device_element(array, index);
+        }
         let variable @ Declared { mut id, mut class, content, .. } = self.variable(array)?;
         let Content::Array { element, length, .. } = content else { return None };
         let is_member = index.as_constant_int().is_some_and(|index| index < length.into());
-        if class == StorageClass::PushConstant && !is_member {
+        let is_buffer = class == StorageClass::StorageBuffer
+            || (class == StorageClass::Uniform && variable.is_packed);
+        if matches!(class, StorageClass::PushConstant | StorageClass::Uniform)
+            && !is_buffer
+            && !is_member
+        {
             (id, class) = (self.as_array(variable, element, length), StorageClass::Function);
         }
         let mut path = vec![IdRef(id)];
-        path.extend((class == StorageClass::StorageBuffer).then(|| IdRef(self.out().word(0))));
+        path.extend(is_buffer.then(|| IdRef(self.out().word(0))));
         let index = IdRef(self.value(index)?);
         if variable.is_packed {
             let lanes = long_tables::LANES;
@@ -75,7 +91,32 @@ impl<'ctx> Body<'_, 'ctx> {
             path.push(index);
         }
         let pointer = self.out().pointer_type(class, element);
-        Some(Element { pointer: self.push(Op::AccessChain, pointer, path), class, ty: element })
+        Some(Element {
+            pointer: self.push(Op::AccessChain, pointer, path),
+            class,
+            ty: element,
+            alignment: None,
+        })
+    }
+
+    fn device_element(&mut self, array: DeviceArray<'ctx>, index: Value<'ctx>) -> Option<Element> {
+        let (class, ty) = (StorageClass::PhysicalStorageBuffer, self.ty(array.element)?);
+        let conversion =
+            if self.out().binary.splits_longs { Op::Bitcast } else { Op::ConvertUToPtr };
+        let block = self.out().device_array_type(array)?;
+        let path = [
+            self.apply(conversion, block, &[array.address])?,
+            self.out().word(0),
+            self.value(index)?,
+        ];
+        let (pointer, alignment) =
+            (self.out().pointer_type(class, ty), dialect::stride(array.element.lanes().0));
+        Some(Element {
+            pointer: self.push(Op::AccessChain, pointer, path.map(IdRef)),
+            class,
+            ty,
+            alignment,
+        })
     }
 
     /// Copies the push constants to an array at the start of the function. They are members of a
@@ -100,7 +141,11 @@ impl<'ctx> Body<'_, 'ctx> {
     /// Loads an element, and extends it if `ty` is wider. That happens in an 8-bit or 16-bit view
     /// of a buffer.
     pub fn load(&mut self, element: Element, ty: Word) -> Word {
-        let loaded = self.push(Op::Load, element.ty, [IdRef(element.pointer)]);
+        let loaded = self.push(
+            Op::Load,
+            element.ty,
+            Vec::from_iter([IdRef(element.pointer)].into_iter().chain(element.memory_operands())),
+        );
         if ty == element.ty { loaded } else { self.push(Op::UConvert, ty, [IdRef(loaded)]) }
     }
 
@@ -109,7 +154,8 @@ impl<'ctx> Body<'_, 'ctx> {
             true => self.value(value)?,
             false => self.apply(Op::UConvert, element.ty, &[value])?,
         };
-        self.perform(Op::Store, [IdRef(element.pointer), IdRef(value)]);
+        let operands = [IdRef(element.pointer), IdRef(value)].into_iter();
+        self.perform(Op::Store, Vec::from_iter(operands.chain(element.memory_operands())));
         Some(None)
     }
 

@@ -73,7 +73,7 @@ pub fn write(module: &Module, options: &Options) -> Result<Shader> {
     let kernels = reflection.ok_or_else(|| dialect::foreign("a module without a layout"))?.kernels;
     let binary = dialect::Binary::of(module);
     // OpenCL allows a program without kernels, so clvk may ask for one.
-    if kernels.is_empty() && !binary.is_for_clvk {
+    if kernels.is_empty() && !binary.stands_in_for_clspv {
         let error = Diagnostic::new("the module has no kernels, and a shader needs one");
         return Err(error.help("compile the file that includes this one").into());
     }
@@ -84,6 +84,7 @@ pub fn write(module: &Module, options: &Options) -> Result<Shader> {
         numbered,
         shape::convergent_functions(module),
         long_chains::QUIRK.is_on(options),
+        kernels.first().map_or(Vec::new(), |kernel| kernel.launch.clone()),
     );
     debug::describe_source(&mut writer.out, module);
     entry_points::declare_local_size(&mut writer.out, &kernels);

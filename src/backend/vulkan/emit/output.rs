@@ -65,7 +65,7 @@ impl Output {
     }
 
     /// Calls `make` the first time that `key` is seen, and returns the same id from then on.
-    fn once(&mut self, key: Instruction, make: impl FnOnce(&mut Self) -> Word) -> Word {
+    pub fn once(&mut self, key: Instruction, make: impl FnOnce(&mut Self) -> Word) -> Word {
         let key = key.assemble();
         self.interned.get(&key).copied().unwrap_or_else(|| {
             let id = make(self);

@@ -1,5 +1,6 @@
 //! Translates each call of a [`Primitive`].
 
+use ocl_reflection::Content;
 use rspirv::dr::Operand::{IdRef, LiteralBit32};
 use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, GroupOperation, Op, Scope, Word};
 
@@ -38,9 +39,15 @@ impl<'ctx> Body<'_, 'ctx> {
                 return Some(None);
             }
             (SpecConstant, &[id]) => self.out().spec_constant(number(id)?, 0),
-            (WorkDim, []) => self.out().spec_constant(spec::WORK_DIM, 3),
+            (WorkDim, []) => {
+                let id = self.writer.launch_id(Content::WorkDim)?;
+                self.out().spec_constant(id, 3)
+            }
             (LocalSize, []) => self.out().spec_vector(spec::LOCAL_SIZE, [1; 3]),
-            (GlobalOffset, []) => self.out().spec_vector(spec::GLOBAL_OFFSET, [0; 3]),
+            (GlobalOffset, []) => {
+                let first = self.writer.launch_id(Content::GlobalOffset)?;
+                self.out().spec_vector(first, [0; 3])
+            }
             (GlobalId, []) => self.built_in(BuiltIn::GlobalInvocationId, ty),
             (LocalId, []) => self.built_in(BuiltIn::LocalInvocationId, ty),
             (GroupId, []) => self.built_in(BuiltIn::WorkgroupId, ty),

@@ -25,7 +25,7 @@ pub fn write(
     locals: &[(Word, u32)],
 ) -> (Vec<Instruction>, String) {
     out.builder.extension("SPV_KHR_non_semantic_info");
-    let locals = if out.binary.is_for_clvk { locals } else { &[] };
+    let locals = if out.binary.stands_in_for_clspv { locals } else { &[] };
     let set = format!("{SET}.{}", if locals.is_empty() { 5 } else { 7 });
     let mut writer = Writer { out, set, records: Vec::new() };
     let mut literals = BTreeMap::new();
@@ -94,18 +94,22 @@ impl Writer<'_> {
                 (ConstantDataStorageBuffer, vec![set, binding], Some(self.out.string(hex)))
             }
             // clvk keeps this buffer as long as the program, and lets kernels write it.
-            (&Content::Variables { bytes, ref hex }, Location::Descriptor { set, binding })
+            (&Content::Variables { bytes, ref hex }, location)
                 if bytes as usize <= MAX_RECORDED_BYTES =>
             {
                 let hex = hex.clone() + &"0".repeat((2 * bytes as usize).saturating_sub(hex.len()));
-                (ConstantDataStorageBuffer, vec![set, binding], Some(self.out.string(&hex)))
+                let records = [ConstantDataStorageBuffer, ConstantDataPointerPushConstant];
+                let (record, place) = of_module_buffer(records, location);
+                (record, place, Some(self.out.string(&hex)))
             }
-            (Content::Printf { bytes, formats }, Location::Descriptor { set, binding }) => {
+            (Content::Printf { bytes, formats }, location) => {
                 for (number, format) in (0..).zip(formats) {
                     let start = [self.out.word(number), self.out.string(&format.text)];
                     self.record(PrintfInfo, &start, &format.sizes, None);
                 }
-                (PrintfBufferStorageBuffer, vec![set, binding, *bytes], None)
+                let records = [PrintfBufferStorageBuffer, PrintfBufferPointerPushConstant];
+                let (record, place) = of_module_buffer(records, location);
+                (record, [place, vec![*bytes]].concat(), None)
             }
             (field, Location::PushConstant { offset, size }) => {
                 let record = match field {
@@ -141,22 +145,25 @@ impl Writer<'_> {
         if let Some(size) = kernel.work_group.required_size {
             self.record(PropertyRequiredWorkgroupSize, &[declaration], &size, None);
         }
-        for (ordinal, argument) in (0..).zip(&kernel.arguments) {
+        // clspv lists the values last.
+        let mut arguments = Vec::from_iter((0..).zip(&kernel.arguments));
+        arguments.sort_by_key(|(_, it)| {
+            it.bindings.first().is_some_and(|it| it.location.span().is_some())
+        });
+        for (ordinal, argument) in arguments {
             let names = [&argument.name, &argument.type_name].map(|text| self.out.string(text));
             let info = self.record(ArgumentInfo, &names, &qualifiers(argument), None);
             for binding in &argument.bindings {
                 let Some(record) = record_for(argument, &binding.content, binding.location) else {
                     continue;
                 };
-                let numbers = match binding.location {
-                    Location::Descriptor { set, binding } => vec![ordinal, set, binding],
-                    Location::PushConstant { offset, size } => vec![ordinal, offset, size],
-                    Location::ValueBuffer { set, binding, offset, size } => {
-                        vec![ordinal, set, binding, offset, size]
+                let numbers = match (binding.location, &binding.content) {
+                    (Location::SpecConstant { id }, &Content::LocalElements { element_size }) => {
+                        vec![ordinal, id, element_size]
                     }
                     // The specialization constant counts bytes, so the element size is 1.
-                    Location::SpecConstant { id } => vec![ordinal, id, 1],
-                    _ => continue,
+                    (Location::SpecConstant { id }, _) => vec![ordinal, id, 1],
+                    (location, _) => [vec![ordinal], numbers_of(location)].concat(),
                 };
                 let is_whole =
                     binding == &argument.bindings[0] && binding.content != Content::SamplerBits;
@@ -166,16 +173,32 @@ impl Writer<'_> {
     }
 }
 
+/// The set and the binding, and then the offset and the size, as far as it has them.
+fn numbers_of(location: Location) -> Vec<u32> {
+    location.descriptor().into_iter().chain(location.span()).flat_map(<[u32; 2]>::from).collect()
+}
+
+fn of_module_buffer([bound, addressed]: [Record; 2], location: Location) -> (Record, Vec<u32>) {
+    (if location.span().is_some() { addressed } else { bound }, numbers_of(location))
+}
+
 fn record_for(argument: &Argument, content: &Content, location: Location) -> Option<Record> {
     let is_texel_buffer =
         matches!(argument.kind, ArgumentKind::Image { image_type: ImageType::Image1dBuffer, .. });
     Some(match content {
-        Content::Buffer => ArgumentStorageBuffer,
-        Content::Value if matches!(location, Location::ValueBuffer { .. }) => {
-            ArgumentPodStorageBuffer
-        }
-        Content::Value => ArgumentPodPushConstant,
-        Content::LocalBytes => ArgumentWorkgroup,
+        Content::Buffer => match location {
+            Location::Descriptor { .. } => ArgumentStorageBuffer,
+            Location::PushConstant { .. } => ArgumentPointerPushConstant,
+            Location::ValueUniform { .. } => ArgumentPointerUniform,
+            _ => return None,
+        },
+        Content::UniformBuffer => ArgumentUniform,
+        Content::Value | Content::Unused => match location {
+            Location::ValueBuffer { .. } => ArgumentPodStorageBuffer,
+            Location::ValueUniform { .. } => ArgumentPodUniform,
+            _ => ArgumentPodPushConstant,
+        },
+        Content::LocalBytes | Content::LocalElements { .. } => ArgumentWorkgroup,
         Content::Texture if is_texel_buffer => ArgumentUniformTexelBuffer,
         Content::Texture => ArgumentSampledImage,
         Content::Surface if is_texel_buffer => ArgumentStorageTexelBuffer,

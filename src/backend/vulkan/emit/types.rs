@@ -13,6 +13,10 @@ impl Output {
         let (lane, count) = ty.lanes();
         let scalar = match (lane.int_width(), lane.float_width()) {
             (Some(1), _) => self.bool_type(),
+            (Some(64), _) if self.binary.splits_longs => {
+                let word = self.int_type(false);
+                return (lane == ty).then(|| self.vector_type(word, 2));
+            }
             (Some(bits @ (8 | 16 | 32 | 64)), _) => {
                 self.ty(Op::TypeInt, [LiteralBit32(bits), LiteralBit32(0)])
             }
@@ -38,6 +42,10 @@ impl Output {
         Some(match lane.scalar_bits()? {
             1 if bits == 0 => self.intern(Op::ConstantFalse, Some(ty), Vec::new()),
             1 => self.intern(Op::ConstantTrue, Some(ty), Vec::new()),
+            64 if self.binary.splits_longs && lane.int_width().is_some() => {
+                let words = [bits as u32, (bits >> 32) as u32].map(|word| IdRef(self.word(word)));
+                self.intern(Op::ConstantComposite, Some(ty), words.into())
+            }
             width => self.intern(Op::Constant, Some(ty), vec![literal(bits, width)]),
         })
     }

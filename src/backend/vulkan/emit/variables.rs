@@ -1,11 +1,12 @@
 //! Declares buffers, push constants, arrays, images and samplers.
 
 use inkwell::types::BasicTypeEnum;
+use rspirv::dr::Instruction;
 use rspirv::dr::Operand::{self, IdRef, LiteralBit32, LiteralSpecConstantOpInteger};
 use rspirv::spirv::{BuiltIn, Capability, Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 
 use super::output::Output;
-use crate::backend::vulkan::dialect::{self, DECORATIONS, space};
+use crate::backend::vulkan::dialect::{self, DECORATIONS, DeviceArray, space};
 use crate::backend::vulkan::quirks::long_tables;
 use crate::llvm::{Metadata, Type, Value, VariableExt};
 
@@ -36,6 +37,10 @@ impl<'ctx> Variable<'ctx> {
         };
         Some(Self { name: address.name(), space, initializer, decorations })
     }
+
+    fn operand(&self, decoration: Decoration) -> Option<u32> {
+        self.decorations.iter().find(|(which, _)| *which == decoration)?.1
+    }
 }
 
 /// Reads a list like that of `!spirv.Decorations`.
@@ -53,7 +58,7 @@ pub struct Declared {
     pub class: StorageClass,
     pub pointee: Word,
     pub content: Content,
-    /// Whether it is a table that [`long_tables`] has packed.
+    /// Whether its words are in vectors of four, as in a uniform buffer or in one of [`long_tables`].
     pub is_packed: bool,
 }
 
@@ -85,6 +90,7 @@ impl Output {
             space::WORKGROUP => StorageClass::Workgroup,
             space::PRIVATE => StorageClass::Private,
             space::STORAGE_BUFFER => StorageClass::StorageBuffer,
+            space::UNIFORM => StorageClass::Uniform,
             space::PUSH_CONSTANT => StorageClass::PushConstant,
             _ => return None,
         };
@@ -107,7 +113,7 @@ impl Output {
                 let (ty, table) =
                     packed.or_else(|| Some((pointee, self.composite(pointee, table, length)?)))?;
                 let id = self.global(class, ty, Some(table));
-                if self.binary.minor_version >= 4 {
+                if self.binary.minor_version >= 4 && !variable.initializer.is_undefined() {
                     self.builder.decorate(id, Decoration::NonWritable, []);
                 }
                 id
@@ -115,12 +121,14 @@ impl Output {
             _ => self.global(class, pointee, None),
         };
         for &(decoration, operand) in &variable.decorations {
-            if decoration != Decoration::SpecId {
+            if !matches!(decoration, Decoration::SpecId | Decoration::ArrayStride) {
                 self.builder.decorate(id, decoration, operand.map(LiteralBit32));
             }
         }
         self.name(id, &variable.name);
-        Some(Declared { id, class, pointee, content, is_packed: packed.is_some() })
+        let has_rows =
+            class == StorageClass::Uniform && variable.operand(Decoration::ArrayStride).is_some();
+        Some(Declared { id, class, pointee, content, is_packed: packed.is_some() || has_rows })
     }
 
     pub fn built_in(&mut self, which: BuiltIn, ty: Word) -> Word {
@@ -152,25 +160,55 @@ impl Output {
         length: u32,
     ) -> Option<(Word, Content)> {
         let (stride, element) = (dialect::stride(element)?, self.type_of(element)?);
-        let size = variable.decorations.iter().find(|(which, _)| *which == Decoration::SpecId);
-        let ty = match (class, size, length) {
-            (StorageClass::StorageBuffer, ..) => {
-                // An array that the host can see needs a stride, which other arrays must not have.
-                let array = self.declare(Op::TypeRuntimeArray, None, vec![IdRef(element)]);
-                self.builder.decorate(array, Decoration::ArrayStride, [LiteralBit32(stride)]);
-                self.block(array, 1, 0)
+        let unit = variable.operand(Decoration::ArrayStride);
+        let ty = match (class, variable.operand(Decoration::SpecId), length) {
+            (StorageClass::StorageBuffer, ..) => self.open_block(element, stride),
+            // The elements of an array in a uniform buffer must be 16 bytes apart.
+            (StorageClass::Uniform, ..) if unit.is_some() => {
+                let operands = [self.vector_type(element, 4), self.word(length / 4)].map(IdRef);
+                let rows = self.declare(Op::TypeArray, None, operands.into());
+                self.builder.decorate(rows, Decoration::ArrayStride, [LiteralBit32(4 * stride)]);
+                self.block(rows, 1, 0)
             }
             // Each element is a struct member, because HLSL cannot express an array that is packed
             // this tightly.
-            (StorageClass::PushConstant, _, ..=MAX_MEMBERS) => self.block(element, length, stride),
-            (StorageClass::Workgroup, Some(&(_, Some(id))), _) => {
-                let length = self.elements_in(id, stride);
+            (StorageClass::PushConstant | StorageClass::Uniform, _, ..=MAX_MEMBERS) => {
+                self.block(element, length, stride)
+            }
+            (StorageClass::Workgroup, Some(id), _) => {
+                let length = self.elements_in(id, unit, stride);
                 self.ty(Op::TypeArray, [IdRef(element), IdRef(length)])
             }
-            (StorageClass::PushConstant, ..) | (.., 0) => return None,
+            (StorageClass::PushConstant | StorageClass::Uniform, ..) | (.., 0) => return None,
             _ => self.array_type(element, length),
         };
         Some((ty, Content::Array { element, stride, length }))
+    }
+
+    /// The type of a pointer to an array at a physical address.
+    pub fn device_array_type(&mut self, array: DeviceArray) -> Option<Word> {
+        let (element, stride) = (self.type_of(array.element)?, dialect::stride(array.element)?);
+        let key = [element, array.is_coherent.into(), array.is_volatile.into()].map(LiteralBit32);
+        let block =
+            self.once(Instruction::new(Op::TypeRuntimeArray, None, None, key.into()), |out| {
+                let block = out.open_block(element, stride);
+                let coherent =
+                    (array.is_coherent || array.is_volatile).then_some(Decoration::Coherent);
+                for decoration in
+                    coherent.into_iter().chain(array.is_volatile.then_some(Decoration::Volatile))
+                {
+                    out.builder.member_decorate(block, 0, decoration, []);
+                }
+                block
+            });
+        Some(self.pointer_type(StorageClass::PhysicalStorageBuffer, block))
+    }
+
+    /// An array that the host can see needs a stride, which other arrays must not have.
+    fn open_block(&mut self, element: Word, stride: u32) -> Word {
+        let array = self.declare(Op::TypeRuntimeArray, None, vec![IdRef(element)]);
+        self.builder.decorate(array, Decoration::ArrayStride, [LiteralBit32(stride)]);
+        self.block(array, 1, 0)
     }
 
     fn block(&mut self, member: Word, count: u32, stride: u32) -> Word {
@@ -183,10 +221,11 @@ impl Output {
         block
     }
 
-    /// The number of elements needed for the size in bytes that specialization constant `id` holds.
-    fn elements_in(&mut self, id: u32, stride: u32) -> Word {
-        let (int, bytes) = (self.int_type(false), self.spec_constant(id, 4));
-        [(Op::IAdd, stride - 1), (Op::UDiv, stride)].into_iter().fold(bytes, |left, (op, right)| {
+    /// The number of elements for the size that specialization constant `id` holds, in bytes or in `unit`s.
+    fn elements_in(&mut self, id: u32, unit: Option<u32>, stride: u32) -> Word {
+        let (int, size) = (self.int_type(false), self.spec_constant(id, unit.map_or(4, |_| 1)));
+        let steps = unit.map(|bytes| (Op::IMul, bytes)).into_iter();
+        steps.chain([(Op::IAdd, stride - 1), (Op::UDiv, stride)]).fold(size, |left, (op, right)| {
             let operands =
                 vec![LiteralSpecConstantOpInteger(op), IdRef(left), IdRef(self.word(right))];
             self.intern(Op::SpecConstantOp, Some(int), operands)

@@ -17,7 +17,7 @@ use crate::backend::vulkan::dialect::{self, NATIVE, Primitive, is_plain, is_wide
 use crate::backend::vulkan::features::CONTROLS;
 use crate::backend::vulkan::interface::{Interface, clashes};
 use crate::backend::vulkan::lower::double_ranges;
-use crate::backend::vulkan::profile::{Profile, Subnormals};
+use crate::backend::vulkan::profile::{Addresses, Profile, Subnormals};
 use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value, VariableExt};
 use crate::options::Feature;
@@ -72,6 +72,8 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
 /// `all` are the needs of the functions that the kernel reaches.
 fn all_features(kernel: FunctionValue, all: &[Needs], profile: &Profile) -> BTreeSet<Feature> {
     let mut features = BTreeSet::from_iter(all.iter().flat_map(|it| it.features.iter().copied()));
+    features
+        .extend((profile.addresses == Addresses::Physical).then_some(Feature::BufferDeviceAddress));
     for controls in &CONTROLS {
         if all.iter().any(|needs| needs.float_widths.contains(&controls.bits)) {
             features.extend(&profile.float_controls);
@@ -106,7 +108,7 @@ fn check<'ctx>(
             let error = kernel.error_at(instruction, format!("a Vulkan shader cannot have {what}"));
             return Err(error.help("write it another way; docs/vulkan.md lists the limits").into());
         }
-        let lanes = Vec::from_iter(computed_types(instruction).map(|ty| ty.lanes().0));
+        let lanes = Vec::from_iter(computed_types(instruction, profile).map(|ty| ty.lanes().0));
         needs.float_widths.extend(lanes.iter().filter_map(|lane| lane.float_width()));
         for feature in features_of(instruction, &lanes, profile) {
             if !profile.allows(feature) {
@@ -127,15 +129,27 @@ fn check<'ctx>(
     needs.meets_subnormal_doubles =
         needs.float_widths.contains(&64) && !double_ranges::may_flush(function).is_empty();
     for lane in function.parameters().into_iter().map(|parameter| parameter.ty().lanes().0) {
-        needs.features.extend(feature_of_type(lane));
+        needs.features.extend(
+            feature_of_type(lane)
+                .filter(|&it| it != Feature::Int64 || !profile.binary.splits_longs),
+        );
     }
     Ok(needs)
 }
 
-fn computed_types(instruction: InstructionValue) -> impl Iterator<Item = Type> {
-    // A lane index needs no feature, whatever its type, so leave it out.
-    let has_lane = matches!(instruction.get_opcode(), ExtractElement | InsertElement);
-    instruction.types().take(if has_lane { 1 } else { usize::MAX })
+fn computed_types<'ctx>(
+    instruction: InstructionValue<'ctx>,
+    profile: &Profile,
+) -> impl Iterator<Item = Type<'ctx>> {
+    // A constant index needs no feature, whatever its type.
+    let count = match instruction.get_opcode() {
+        ExtractElement | InsertElement => 1,
+        GetElementPtr | Alloca => 0,
+        _ => usize::MAX,
+    };
+    let carries = matches!(instruction.get_opcode(), Call | Return | BitCast | Phi);
+    let has_pairs = profile.binary.splits_longs && carries;
+    instruction.types().take(count).filter(move |ty| !has_pairs || ty.int_width() != Some(64))
 }
 
 fn features_of(instruction: InstructionValue, lanes: &[Type], profile: &Profile) -> Vec<Feature> {
@@ -151,12 +165,12 @@ fn features_of(instruction: InstructionValue, lanes: &[Type], profile: &Profile)
             | Primitive::SubGroupSize
             | Primitive::SubGroupBarrier,
         ) => vec![Feature::SubGroupBasic],
+        Some(Primitive::Address) => vec![Feature::BufferDeviceAddress],
         Some(Primitive::Shuffle) => vec![Feature::SubGroupBasic, Feature::SubGroupShuffle],
         Some(Primitive::Ballot) => vec![Feature::SubGroupBasic, Feature::SubGroupBallot],
         Some(Primitive::Combine) => vec![Feature::SubGroupBasic, Feature::SubGroupArithmetic],
         Some(Primitive::Load | Primitive::Store) => {
-            let array = instruction.operand(0).as_global_variable().map(VariableExt::value_type);
-            let bits = array.and_then(dialect::element_bits).filter(|&bits| bits < 32);
+            let bits = dialect::element_bits(instruction.operand(0)).filter(|&bits| bits < 32);
             bits.map_or(Vec::new(), |bits| profile.host.narrow_storage(bits))
         }
         _ => Vec::new(),
@@ -186,7 +200,8 @@ fn feature_of_type(lane: Type) -> Option<Feature> {
 fn advice(missing: Feature) -> &'static str {
     match missing {
         Feature::Float64 => "compute with float, and write constants as 0.5f",
-        Feature::Int64 => "avoid long and double",
+        Feature::Int64 => "avoid 64-bit atomics",
+        Feature::BufferDeviceAddress => "do without physical addressing",
         Feature::ImageReadWithoutFormat | Feature::ImageWriteWithoutFormat => {
             "use a buffer in place of the image"
         }

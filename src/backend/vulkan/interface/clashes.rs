@@ -11,7 +11,8 @@ use crate::diagnostic::{Diagnostic, Result};
 enum Space {
     Set(u32),
     PushConstants,
-    Values,
+    /// The buffer of values at this binding number.
+    Values(u32),
     SpecConstants,
 }
 
@@ -22,14 +23,16 @@ pub fn check(kernel: &Kernel) -> Result<()> {
     for Binding { content, location, .. } in arguments.chain(literals).chain(&kernel.launch) {
         let has_axes = matches!(content, Content::LocalSize | Content::GlobalOffset);
         places.push(match *location {
+            _ if *content == Content::Unused => continue,
             Location::Descriptor { set, binding } => (Space::Set(set), binding, 1),
             Location::PushConstant { offset, size } => (Space::PushConstants, offset, size),
             Location::SpecConstant { id } => {
                 (Space::SpecConstants, id, if has_axes { 3 } else { 1 })
             }
-            Location::ValueBuffer { set, binding, offset, size } => {
+            Location::ValueBuffer { set, binding, offset, size }
+            | Location::ValueUniform { set, binding, offset, size } => {
                 value_buffers.insert((Space::Set(set), binding, 1));
-                (Space::Values, offset, size)
+                (Space::Values(binding), offset, size)
             }
             _ => continue,
         });
@@ -42,7 +45,7 @@ pub fn check(kernel: &Kernel) -> Result<()> {
             let place = match space {
                 Space::Set(set) => format!("set {set}, binding {next}"),
                 Space::PushConstants => format!("byte {next} of the push constants"),
-                Space::Values => format!("byte {next} of the buffer of values"),
+                Space::Values(_) => format!("byte {next} of the buffer of values"),
                 Space::SpecConstants => format!("specialization constant {next}"),
             };
             let error = Diagnostic::bug(format!("the layout has two things at {place}"));

@@ -1,37 +1,41 @@
 //! Gives out every descriptor, push constant and specialization constant of a module.
 //!
-//! | What | Where |
-//! |---|---|
-//! | Literal samplers | Set 0, shared by the module's kernels |
-//! | Buffers, images and samplers | The next set, in the order of the arguments |
-//! | Values | Push constants, or else one more buffer |
-//! | `printf`'s records, variables and tables | The set after that, in the order of their passes |
-//! | Formats and sampler bits | Push constants, after the values |
-//! | The launch, `local` sizes, and null or equal buffers | Specialization constants |
-//!
-//! For clvk the push constants start with the launch's regions, and the formats come before the
-//! values. The result is the reflection: the code is made from that, and so are clspv's records.
+//! The arguments are placed by [our own rules](native) or by [clspv's](clspv). The buffers for `printf`,
+//! variables and tables follow them, in the order of their passes. The result is the reflection: the
+//! code is made from that, and so are clspv's records.
 
 pub mod clashes;
-pub mod kernels;
+mod clspv;
+pub mod draft;
+mod native;
 pub mod samplers;
 pub mod spec;
 
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 
+use inkwell::targets::TargetData;
 use inkwell::values::GlobalValue;
 use ocl_reflection::{Binding, Content, Kernel, Location, Reflection};
 use rspirv::spirv::Decoration;
 
+use self::draft::{Draft, Wants};
 use super::dialect::decorate;
-use super::profile::{Host, Profile};
+use super::profile::{Host, ModuleBuffers, Profile};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::options::Feature;
 use crate::pass::session::Session;
 
 const LITERAL_SET: u32 = 0;
 
-/// The layout of a module whose kernels have been [laid out](kernels::Planner).
+pub fn lay_out(drafts: &mut [Draft], wants: &Wants, profile: &Profile, data: &TargetData) {
+    match profile.host.clspv {
+        Some(layout) => clspv::lay_out(drafts, wants, profile, layout, data),
+        None => native::lay_out(drafts, wants, profile),
+    }
+}
+
+/// The layout of a module whose kernels have been [laid out](lay_out).
 pub struct Interface {
     reflection: Reflection,
     host: Host,
@@ -61,9 +65,31 @@ impl Interface {
         self.kernels().iter().find(|kernel| kernel.name == name)
     }
 
-    /// Whether the host can bind one more buffer for the whole module.
+    /// Whether the host can bind one more buffer of variables or of tables. clspv's hosts know of one.
     pub fn has_room(&self) -> bool {
-        self.next_place("").is_ok()
+        let has_data = self.launch().any(|it| matches!(it.content, Content::Variables { .. }));
+        self.next_place("").is_ok() && !(has_data && self.host.clspv.is_some())
+    }
+
+    /// Whether the layout has push constants for the address of the variables and the tables.
+    pub fn has_address_for_data(&self) -> bool {
+        self.launch().any(|it| {
+            matches!(it.content, Content::Variables { .. }) && it.location.span().is_some()
+        })
+    }
+
+    /// Says what is in a buffer whose address has its place already, and which kernels use it.
+    pub fn fill(&mut self, content: &Content, is_user: impl Fn(&str) -> bool) {
+        for kernel in &mut self.reflection.kernels {
+            let is_user = is_user(&kernel.name);
+            kernel.launch.retain_mut(|binding| {
+                let is_it = discriminant(&binding.content) == discriminant(content);
+                if is_it {
+                    binding.content = content.clone();
+                }
+                is_user || !is_it
+            });
+        }
     }
 
     /// Gives a place to a buffer of the whole module, and has the host bind it for the kernels whose
@@ -106,43 +132,33 @@ impl Interface {
         });
     }
 
-    fn next_place(&self, what: &str) -> Result<(u32, u32)> {
-        let launch = self.kernels().iter().flat_map(|kernel| &kernel.launch);
-        let taken = launch.filter_map(|bound| match bound.location {
-            Location::Descriptor { binding, .. } => Some((binding + 1, name_of(&bound.content))),
-            _ => None,
-        });
-        let (message, help) = match (self.set_after_arguments(), taken.max()) {
-            (Some(set), None) => return Ok((set, 0)),
-            (set, last) if !self.host.has_one_module_buffer => {
-                return Ok((set.unwrap_or(LITERAL_SET + 2), last.map_or(0, |(next, _)| next)));
-            }
-            (_, Some((_, other))) => {
-                (format!("both {other} and {what}"), "pass the variables in a buffer")
-            }
-            (None, None) => (
-                format!("{what} if only some kernels take a buffer or an image"),
-                "give the others one too",
-            ),
-        };
-        Err(Diagnostic::new(format!("clvk cannot bind {message}")).help(help).into())
+    fn launch(&self) -> impl Iterator<Item = &Binding> {
+        self.kernels().iter().flat_map(|kernel| &kernel.launch)
     }
 
-    /// The set after those of the samplers and the arguments, if that is the same in all kernels.
-    fn set_after_arguments(&self) -> Option<u32> {
+    fn next_place(&self, what: &str) -> Result<(u32, u32)> {
+        let taken =
+            self.launch().filter_map(|it| Some((it.location.descriptor()?, name_of(&it.content))));
         let has_literals = self.kernels().iter().any(|kernel| !kernel.literal_samplers.is_empty());
         let has_descriptors = |kernel: &Kernel| {
             let mut bindings = kernel.arguments.iter().flat_map(|argument| &argument.bindings);
-            bindings.any(|binding| {
-                matches!(
-                    binding.location,
-                    Location::Descriptor { .. } | Location::ValueBuffer { .. }
-                )
-            })
+            bindings.any(|binding| binding.location.descriptor().is_some())
         };
-        let first = has_descriptors(self.kernels().first()?);
-        let is_agreed = self.kernels().iter().all(|kernel| has_descriptors(kernel) == first);
-        is_agreed.then_some(u32::from(has_literals) + u32::from(first))
+        let kinds = BTreeSet::from_iter(self.kernels().iter().map(has_descriptors));
+        let next_set = u32::from(has_literals) + u32::from(kinds.contains(&true));
+        let (message, help) = match (self.host.module_buffers, taken.max()) {
+            (ModuleBuffers::InOneSet, Some(((set, binding), _))) => return Ok((set, binding + 1)),
+            (ModuleBuffers::InOwnSets, Some(((set, _), _))) => return Ok((set + 1, 0)),
+            (ModuleBuffers::OnlyOne, Some((_, other))) => {
+                (format!("both {other} and {what}"), "pass the variables in a buffer")
+            }
+            (ModuleBuffers::OnlyOne, None) if kinds.len() > 1 => (
+                format!("{what} if only some kernels take a buffer or an image"),
+                "give the others one too",
+            ),
+            (_, None) => return Ok((next_set, 0)),
+        };
+        Err(Diagnostic::new(format!("clvk cannot bind {message}")).help(help).into())
     }
 }
 

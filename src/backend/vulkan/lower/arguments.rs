@@ -11,21 +11,28 @@ use std::collections::HashMap;
 
 use inkwell::IntPredicate::NE;
 use inkwell::module::Module;
+use inkwell::targets::TargetData;
 use inkwell::values::{InstructionOpcode::*, InstructionValue};
 use ocl_reflection::{ArgumentKind, Content, Location, Reflection};
 
 use super::resources::Resources;
-use super::{images, launch};
+use super::survey::Survey;
+use super::{addresses, images, launch, tables, variables};
 use crate::Target;
 use crate::analysis::calls::with_callees;
 use crate::analysis::kernel::{Argument, Kernel, Kind};
 use crate::analysis::{access, unresolved, uses};
-use crate::backend::vulkan::dialect::{self, LOCAL_MEM_FENCE, Primitive};
-use crate::backend::vulkan::interface::kernels::{Needs, Planner};
-use crate::backend::vulkan::profile::Profile;
+use crate::backend::vulkan::dialect::{Primitive, publishes_writes};
+use crate::backend::vulkan::interface;
+use crate::backend::vulkan::interface::draft::{Draft, Parameter, Wants};
+use crate::backend::vulkan::interface::samplers::Rules;
+use crate::backend::vulkan::profile::{Addresses, Profile};
+use crate::backend::vulkan::quirks::{forgotten_facts, unheld_buffers};
 use crate::diagnostic::{Error, Result};
 use crate::ir::Cursor;
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
+use crate::legalize::slots::Slots;
+use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, ModuleExt, Type, Value};
+use crate::opencl::space::{GLOBAL, LOCAL};
 use crate::opencl::{Builtin, SAMPLER_INITIALIZER};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
@@ -40,41 +47,128 @@ pub static PASS: Pass = Pass {
 fn run(module: &Module, session: &mut Session) -> Result<()> {
     let profile = &*Profile::of(session);
     profile.binary.record(module);
-    if !profile.host.divides_launches {
-        launch::derive_from_dispatch(module);
+    let (survey, data) = (Survey::of(module, session), module.target_data());
+    let mut drafts = session.for_each_kernel(module, |kernel| draft(kernel, &data, profile));
+    let wants = wants(module, &survey, &drafts, profile);
+    interface::lay_out(&mut drafts, &wants, profile, &data);
+    if let Some(first) = drafts.first() {
+        launch::derive_from_dispatch(module, &first.kernel.launch);
     }
-    let operations: HashMap<_, _> = HashMap::from_iter(session.for_each_kernel(module, |kernel| {
-        check(kernel)?;
-        Ok((kernel.name.clone(), access::operations(kernel, Builtin::is_opencl)?))
-    }));
-    let fields =
-        if profile.host.divides_launches { launch::fields_in_use(module) } else { Vec::new() };
-    let planner = Planner::new(profile, operations.values().flatten(), fields);
 
+    let drafts: HashMap<_, _> = drafts.iter().map(|it| (&it.kernel.name, it)).collect();
     let mut reflection = Reflection::new(Target::Vulkan, module.triple());
     reflection.kernels = session.for_each_kernel(module, |kernel| {
-        let code = Vec::from_iter(
-            with_callees(kernel.function).into_iter().flat_map(FunctionExt::instructions),
-        );
-        let operations = &operations[&kernel.name];
-        let needs =
-            Needs { operations, tests_for_null: code.iter().copied().any(may_test_for_null) };
-        let described = planner.lay_out(kernel, &module.target_data(), &needs)?;
-        let resources = Resources::new(module, &described, code.into_iter().any(publishes_writes));
+        let draft = drafts[&kernel.name];
+        check_room(kernel, draft, profile)?;
+        let is_coherent = reached_code(kernel).any(publishes_writes);
+        let resources = Resources::new(module, &draft.kernel, is_coherent, profile);
         signature::rewrite(module, kernel, &[], |function, _| {
-            images::lower(&resources, operations, profile);
+            images::lower(&resources, &draft.operations, profile);
             launch::read_from_push_constants(&resources, function.instructions());
             let entry = Cursor::at_entry(function);
+            addresses::receive(&resources, &entry);
             for argument in kernel.arguments.iter().filter(|argument| argument.value.is_used()) {
                 argument.value.replace_uses_with(fetch(&resources, &entry, kernel, argument));
             }
             Ok(())
         })?;
-        Ok(described)
+        Ok(draft.kernel.clone())
     });
     session.reflection = Some(reflection);
     literal::erase_unused(module);
     Ok(())
+}
+
+fn draft<'ctx>(kernel: &Kernel<'ctx>, data: &TargetData, profile: &Profile) -> Result<Draft<'ctx>> {
+    check(kernel)?;
+    let operations = access::operations(kernel, Builtin::is_opencl)?;
+    let described = kernel.describe(data, |_, _| Vec::new())?;
+    let parameter =
+        |(argument, described): (&Argument<'ctx>, &ocl_reflection::Argument)| Parameter {
+            is_used: argument.value.is_used(),
+            ty: match argument.value.ty().address_space() {
+                Some(LOCAL) => element_type(
+                    argument.value,
+                    described.base_type.as_ref().unwrap_or(&described.type_name),
+                ),
+                _ => kernel.passed_type(argument),
+            },
+        };
+    Ok(Draft {
+        parameters: kernel.arguments.iter().zip(&described.arguments).map(parameter).collect(),
+        kernel: described,
+        slots: Slots::new(operations.iter().flat_map(|it| Rules(profile.host).facts(it))),
+        operations,
+        tests_for_null: reached_code(kernel).any(may_test_for_null),
+        takes_addresses: profile.addresses == Addresses::Physical
+            && (!profile.avoids.unheld_buffers || unheld_buffers::needs_addresses(kernel.function)),
+    })
+}
+
+fn wants(module: &Module, survey: &Survey, drafts: &[Draft], profile: &Profile) -> Wants {
+    let has_variables = module.get_globals().any(variables::is_variable);
+    let calls_printf = module.get_function("printf").is_some_and(FunctionExt::is_referenced);
+    let (has_tables, prints) = match profile.host.clspv {
+        Some(layout) => {
+            (survey.has_constants, layout.has_printf && survey.built_ins.contains("printf"))
+        }
+        None => (module.get_globals().any(tables::is_table), calls_printf),
+    };
+    let keeps_facts =
+        profile.avoids.forgotten_facts && drafts.iter().any(forgotten_facts::may_apply);
+    Wants {
+        launch: launch::wanted(module, survey),
+        prints,
+        has_variables,
+        has_data: has_variables || keeps_facts || (has_tables && profile.host.binds_tables),
+    }
+}
+
+fn reached_code<'ctx>(kernel: &Kernel<'ctx>) -> impl Iterator<Item = InstructionValue<'ctx>> {
+    with_callees(kernel.function).into_iter().flat_map(FunctionExt::instructions)
+}
+
+/// What a `local` argument points to: the number or the vector that its type names, or else what the
+/// kernel takes it for.
+fn element_type<'ctx>(pointer: Value<'ctx>, type_name: &str) -> Type<'ctx> {
+    let (context, name) = (pointer.ty().context(), type_name.trim_end_matches('*'));
+    let scalar = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let lane = match scalar.trim_start_matches('u') {
+        "char" => Type::of(context.i8_type()),
+        "short" => Type::of(context.i16_type()),
+        "int" => Type::of(context.i32_type()),
+        "long" => Type::of(context.i64_type()),
+        "half" => Type::of(context.f16_type()),
+        "float" => Type::of(context.f32_type()),
+        "double" => Type::of(context.f64_type()),
+        _ => {
+            let users = pointer.users().into_iter().filter_map(Value::as_instruction);
+            let mut types = users.filter_map(|user| match user.accessed_pointer() {
+                Some(accessed) => (accessed == pointer).then(|| user.moved_type()),
+                None => user.value().indexed_type(),
+            });
+            return types.next_back().unwrap_or(Type::of(context.i32_type()));
+        }
+    };
+    lane.with_lanes(
+        name[scalar.len()..].parse().ok().filter(|it| (2..=16).contains(it)).unwrap_or(1),
+    )
+}
+
+/// clspv pushes the facts about a launch whatever the limit, and so do we.
+fn check_room(kernel: &Kernel, draft: &Draft, profile: &Profile) -> Result<()> {
+    let bindings = draft.kernel.arguments.iter().flat_map(|argument| &argument.bindings);
+    let mut pushed =
+        bindings.filter(|it| matches!(it.location, Location::PushConstant { .. })).peekable();
+    if pushed.peek().is_none() {
+        return Ok(());
+    }
+    let what = match pushed.any(|it| matches!(it.content, Content::Value | Content::Buffer)) {
+        true => "bytes of push constants",
+        false => "bytes of push constants for image formats and samplers",
+    };
+    let bytes = draft.kernel.push_constant_bytes.unwrap_or(0);
+    kernel.check_amount(bytes, what, ("Vulkan", profile.push_constant_bytes), "split the kernel")
 }
 
 fn check(kernel: &Kernel) -> Result<()> {
@@ -98,16 +192,6 @@ fn may_test_for_null(instruction: InstructionValue) -> bool {
     }
 }
 
-/// Whether the instruction lets other work-items see earlier writes to a buffer or an image.
-fn publishes_writes(instruction: InstructionValue) -> bool {
-    match Primitive::of(instruction) {
-        Some(Primitive::Barrier | Primitive::SubGroupBarrier | Primitive::Fence) => {
-            instruction.operand(0).as_constant_int() != Some(LOCAL_MEM_FENCE.into())
-        }
-        _ => dialect::orders_memory(instruction),
-    }
-}
-
 /// What takes the place of an argument.
 fn fetch<'ctx>(
     resources: &Resources<'_, 'ctx>,
@@ -120,6 +204,13 @@ fn fetch<'ctx>(
     match (described.kind, described.bindings.first().map(|it| it.location)) {
         (ArgumentKind::Local { .. }, Some(Location::SpecConstant { id })) => {
             cast(resources.local(argument.index, id))
+        }
+        (ArgumentKind::Buffer { .. }, Some(location)) if location.span().is_some() => {
+            let number = entry.load(entry.int_type(64), resources.bytes(entry, location), 4);
+            cast(
+                entry
+                    .cast_pointer(number, Type::of(entry.context.ptr_type((GLOBAL as u16).into()))),
+            )
         }
         (ArgumentKind::Buffer { .. }, _) => {
             let start = cast(resources.buffer(argument.index));
@@ -135,14 +226,16 @@ fn fetch<'ctx>(
             let bytes = resources.bytes(entry, location);
             let is_in_buffer = matches!(location, Location::ValueBuffer { .. });
             let passed = kernel.passed_type(argument);
+            let alignment =
+                1 << location.span().map_or(0, |(offset, _)| offset).trailing_zeros().min(2);
             if ty.address_space().is_none() {
-                entry.load(passed, bytes, 4)
+                entry.load(passed, bytes, alignment)
             } else if is_in_buffer && uses::is_only_read(argument.value) {
                 cast(bytes)
             } else {
                 // Push constants cannot be written, or indexed differently by each work-item.
                 let copy = entry.stack_slot(passed, 128);
-                entry.copy_bytes(copy, bytes, size, 4);
+                entry.copy_bytes(copy, bytes, size, alignment);
                 cast(copy)
             }
         }

@@ -73,6 +73,15 @@ uint upper_product(uint a, uint b) PRIMITIVE(upper_product) PURE;
 #include "../../../builtins/double_division.h"
 #include "../../../builtins/word_products.h"
 #include "../../../builtins/work_items.h"
+#include "../../../builtins/long_pairs.h"
+#include "../../../builtins/relocation.h"
+
+uint __space(const generic void *at) PRIMITIVE(space) PURE;
+#define IS_GLOBAL(at) (__space(at) == 1)
+#define IS_LOCAL(at) (__space(at) == 3)
+#define IS_PRIVATE(at) (__space(at) == 0)
+#include "../../../builtins/spaces.h"
+#include "../../../builtins/float_atomics.h"
 
 // OpenCL defines these only for operands of 24 bits, and Vulkan has no faster product for those.
 #define SHORT_PRODUCTS(n, first, second, type)                                                     \

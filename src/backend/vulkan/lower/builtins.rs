@@ -16,7 +16,7 @@ use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode::FRem};
 
 use super::accuracy::Accuracy;
-use super::{double_ranges, native_halves, natives, subnormals};
+use super::{double_ranges, events, native_halves, natives, subnormals};
 use crate::analysis::kernel::{self, Kernel};
 use crate::backend::vulkan::dialect::NATIVE;
 use crate::backend::vulkan::isa::is_64_bit;
@@ -50,6 +50,10 @@ pub static PASS: Pass = Pass {
 fn link(module: &Module, session: &mut Session) -> Result<()> {
     let profile = &*Profile::of(session);
     session.for_each_function(module, refuse_foreign_floats);
+    if profile.host.clspv.is_some_and(|layout| !layout.has_printf) {
+        drop_printf(module);
+    }
+    events::retype(module);
     natives::substitute(module, profile);
     relaxed::apply(module, if profile.relaxes_exponentials { &[] } else { &["exp", "exp2"] });
     // A device's native built-ins are accurate only for floats, so halves do not use them.
@@ -88,6 +92,14 @@ fn link(module: &Module, session: &mut Session) -> Result<()> {
     lower_double_fma(module, profile);
     replace_intrinsics(module, &["sqrt", "fma"], "__ocl_");
     link_own(module, session)
+}
+
+/// Such a host has no buffer for the output.
+fn drop_printf(module: &Module) {
+    let printf = module.get_function("printf").filter(|it| !it.is_defined());
+    for call in printf.into_iter().flat_map(FunctionExt::call_sites) {
+        call.replace_with(call.value().ty().null());
+    }
 }
 
 fn refuse_foreign_floats(kernel: &Kernel, function: FunctionValue) -> Result<()> {

@@ -26,6 +26,7 @@ use super::{inlining, variables};
 use crate::analysis::flow::reverse_post_order;
 use crate::analysis::steps::Step;
 use crate::backend::vulkan::dialect::address;
+use crate::backend::vulkan::profile::{Addresses, Profile};
 use crate::diagnostic::Result;
 use crate::llvm::expand_constant_expressions;
 use crate::llvm::{FunctionExt, InstructionExt, MemoryExt, ModuleExt, Type, Value, VariableExt};
@@ -45,7 +46,8 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
     let any = |function: &FunctionValue, test: fn(InstructionValue) -> bool| {
         function.instructions().into_iter().any(test)
     };
-    if !module.definitions().iter().any(|function| any(function, unpacks)) {
+    let has_addresses = Profile::of(session).addresses == Addresses::Physical;
+    if has_addresses || !module.definitions().iter().any(|function| any(function, unpacks)) {
         return Ok(());
     }
     inlining::inline_pointer_passers(module, session);
@@ -71,7 +73,7 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         let error = kernel.error_at(access, "a pointer that was not made by the kernel is used");
         Err(error
             .note("the host or an earlier launch may have stored it, and a shader has no addresses")
-            .help("pass what it points to as an argument, and store an index in its place")
+            .help("store an index in its place, or use physical addressing")
             .into())
     });
     Ok(())
@@ -104,7 +106,7 @@ impl<'a, 'ctx> Search<'a, 'ctx> {
         expand_constant_expressions(function);
         let blocks = reverse_post_order(function).into_iter();
         let code = Vec::from_iter(blocks.flat_map(|block| block.get_instructions()));
-        let targets = Targets::trace(&code, lasting);
+        let targets = Targets::trace(&code, lasting, None);
         let places = places(&code, &targets, data);
         Self { code, data, targets, places, foreign: HashSet::new() }
     }

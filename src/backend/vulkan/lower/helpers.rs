@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 
-use super::{builtins, operations};
+use super::{builtins, longs, operations};
 use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::Result;
 use crate::llvm::ModuleExt;
@@ -24,13 +24,17 @@ pub static PASS: Pass = Pass {
 fn run(module: &Module, session: &mut Session) -> Result<()> {
     let profile = Profile::of(session);
     let mut lowered = HashSet::<_>::from_iter(module.definitions());
+    let mut new = module.definitions();
     loop {
+        if profile.binary.splits_longs {
+            new.into_iter().for_each(|function| longs::call_helpers(module, function));
+        }
         builtins::link_own(module, session)?;
-        let mut new = module.definitions();
+        new = module.definitions();
         new.retain(|&function| lowered.insert(function));
         if new.is_empty() {
             return Ok(());
         }
-        new.into_iter().for_each(|function| operations::expand(module, function, &profile));
+        new.iter().for_each(|&function| operations::expand(module, function, &profile));
     }
 }

@@ -14,7 +14,7 @@ use super::launch;
 use crate::backend::vulkan::dialect;
 use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::Result;
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Value};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 use crate::resolve::flatten;
@@ -27,12 +27,19 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let readers = if Profile::of(session).host.divides_launches {
-        launch::readers(module)
-    } else {
-        HashSet::new()
+    let profile = Profile::of(session);
+    let readers =
+        if profile.host.clspv.is_some() { launch::readers(module) } else { HashSet::new() };
+    let passes_longs = |function: FunctionValue| {
+        let mut types =
+            function.parameters().into_iter().map(Value::ty).chain([function.return_type()]);
+        types.any(|ty| matches!(ty.lanes(), (lane, 2..) if lane.int_width() == Some(64)))
     };
-    let must_go = |function| !dialect::is_callable(function) || readers.contains(&function);
+    let must_go = |function| {
+        !dialect::is_callable(function)
+            || readers.contains(&function)
+            || (profile.binary.splits_longs && passes_longs(function))
+    };
     flatten::mark(module, session, "a shader has no stack", must_go);
     Ok(())
 }

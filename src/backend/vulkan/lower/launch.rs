@@ -2,32 +2,41 @@
 //!
 //! A Vulkan dispatch has groups of one size, and at most 65,535 along an axis. clvk runs any other
 //! launch as several *regions*, and says in push constants where each one lies in the whole.
-//! `builtins.cl` is written for that case, over calls of `vulkan.launch.FIELD`. Other hosts launch
-//! one region, and there each field follows from the dispatch itself.
+//! `builtins.cl` is written for that case, over calls of `vulkan.launch.FIELD`. A field that the host
+//! does not push follows from the dispatch itself.
 
 use std::collections::HashSet;
 
 use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::Mul;
 use inkwell::values::{FunctionValue, InstructionValue};
-use ocl_reflection::Content;
+use ocl_reflection::{Binding, Content, Location};
 
 use super::resources::Resources;
+use super::survey::Survey;
 use crate::analysis::calls::with_callers;
 use crate::backend::vulkan::dialect::Primitive;
-use crate::ir;
-use crate::llvm::{FunctionExt, InstructionExt};
+use crate::ir::{self, Cursor};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
 
 const PREFIX: &str = "vulkan.launch.";
 
-/// In the order of their push constants.
-const FIELDS: [(&str, Content); 6] = [
-    ("region_offset", Content::RegionOffset),
-    ("region_group_offset", Content::RegionGroupOffset),
-    ("global_offset", Content::GlobalOffset),
-    ("global_size", Content::GlobalSize),
-    ("num_groups", Content::NumGroups),
-    ("enqueued_local_size", Content::EnqueuedLocalSize),
+/// Each field, with the built-ins for which clspv makes room for it.
+const FIELDS: [(&str, Content, &[&str]); 6] = [
+    ("region_offset", Content::RegionOffset, &["get_global_id", "get_global_linear_id"]),
+    ("region_group_offset", Content::RegionGroupOffset, &["get_group_id"]),
+    (
+        "global_offset",
+        Content::GlobalOffset,
+        &["get_global_offset", "get_global_id", "get_global_linear_id"],
+    ),
+    ("global_size", Content::GlobalSize, &["get_global_size", "get_global_linear_id"]),
+    ("num_groups", Content::NumGroups, &["get_num_groups"]),
+    (
+        "enqueued_local_size",
+        Content::EnqueuedLocalSize,
+        &["get_enqueued_local_size", "get_enqueued_num_sub_groups"],
+    ),
 ];
 
 pub fn is_field(symbol: &str) -> bool {
@@ -36,7 +45,7 @@ pub fn is_field(symbol: &str) -> bool {
 
 fn field(symbol: &str) -> Option<Content> {
     let name = symbol.strip_prefix(PREFIX)?;
-    FIELDS.into_iter().find(|(known, _)| *known == name).map(|(_, content)| content)
+    FIELDS.into_iter().find(|(known, ..)| *known == name).map(|(_, content, _)| content)
 }
 
 /// The functions that read a field, at any depth. Only a kernel can name its push constants.
@@ -44,14 +53,18 @@ pub fn readers<'ctx>(module: &Module<'ctx>) -> HashSet<FunctionValue<'ctx>> {
     with_callers(module.get_functions().filter(|function| is_field(&function.name())))
 }
 
-/// The fields that any kernel reads. clvk has one place for each in the whole module.
-pub fn fields_in_use(module: &Module) -> Vec<Content> {
+/// The facts that the source or any kernel asks for. Each has one place in the whole module.
+pub fn wanted(module: &Module, survey: &Survey) -> Vec<Content> {
     let is_read = |name: &str| {
         module.get_function(&format!("{PREFIX}{name}")).is_some_and(FunctionExt::is_referenced)
     };
-    // clvk starts the push constant range at the first field, so there must be at least one.
-    let fields = FIELDS.into_iter().filter(|(name, what)| *what == FIELDS[0].1 || is_read(name));
-    fields.map(|(_, what)| what).collect()
+    let is_named = |name: &&str| survey.built_ins.contains(*name);
+    let fields =
+        FIELDS.into_iter().filter(|(name, _, askers)| is_read(name) || askers.iter().any(is_named));
+    fields
+        .map(|(_, what, _)| what)
+        .chain(is_named(&"get_work_dim").then_some(Content::WorkDim))
+        .collect()
 }
 
 /// Reads the fields in a kernel's own `code` from its push constants.
@@ -69,23 +82,49 @@ pub fn read_from_push_constants<'ctx>(
     }
 }
 
-/// Computes each field from Vulkan's built-ins, for a launch that is a single dispatch.
-pub fn derive_from_dispatch(module: &Module) {
+/// Computes the facts that are not among the push constants of `launch`.
+pub fn derive_from_dispatch(module: &Module, launch: &[Binding]) {
+    let place = |what: Content| launch.iter().find(|it| it.content == what).map(|it| it.location);
     for function in Vec::from_iter(module.get_functions()) {
-        let Some(what) = field(&function.name()) else { continue };
+        let is_work_dim = Primitive::named(&function.name()) == Some(Primitive::WorkDim);
+        let Some(what) = field(&function.name()).or(is_work_dim.then_some(Content::WorkDim)) else {
+            continue;
+        };
+        if place(what.clone()).is_some_and(|it| is_work_dim || it.span().is_some()) {
+            continue;
+        }
         for call in function.call_sites() {
+            let ty = call.value().ty();
             ir::replace(call, |cursor| {
-                let ask = |it: Primitive| it.call(module, cursor, call.value().ty(), &[]);
+                let ask = |it: Primitive| it.call(module, cursor, ty, &[]);
                 match what {
-                    Content::RegionOffset | Content::GlobalOffset => ask(Primitive::GlobalOffset),
+                    Content::RegionOffset | Content::GlobalOffset => {
+                        global_offset(module, cursor, ty, place(Content::GlobalOffset))
+                    }
                     Content::NumGroups => ask(Primitive::NumGroups),
                     Content::EnqueuedLocalSize => ask(Primitive::LocalSize),
                     Content::GlobalSize => {
                         cursor.op(Mul, ask(Primitive::NumGroups), ask(Primitive::LocalSize))
                     }
-                    _ => call.value().ty().null(),
+                    Content::WorkDim => cursor.word(3),
+                    _ => ty.null(),
                 }
             });
         }
+    }
+}
+
+fn global_offset<'ctx>(
+    module: &Module<'ctx>,
+    cursor: &Cursor<'ctx>,
+    ty: Type<'ctx>,
+    place: Option<Location>,
+) -> Value<'ctx> {
+    match place {
+        Some(Location::SpecConstant { .. }) => {
+            Primitive::GlobalOffset.call(module, cursor, ty, &[])
+        }
+        Some(_) => cursor.call(module.declare(&format!("{PREFIX}global_offset"), ty, &[]), &[]),
+        None => ty.null(),
     }
 }

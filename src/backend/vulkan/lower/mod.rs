@@ -1,6 +1,7 @@
 //! What the target needs, whatever the state of LLVM.
 
 pub mod accuracy;
+mod addresses;
 pub mod addressing;
 pub mod arguments;
 pub mod builtins;
@@ -10,6 +11,7 @@ pub mod conversions;
 pub mod copies;
 pub mod division;
 pub mod double_ranges;
+mod events;
 pub mod foreign_pointers;
 pub mod halves;
 pub mod helpers;
@@ -19,6 +21,7 @@ pub mod inlining;
 pub mod integers;
 pub mod intrinsics;
 pub mod launch;
+pub mod longs;
 pub mod loop_exits;
 pub mod loops;
 pub mod memory;
@@ -26,10 +29,12 @@ pub mod native_halves;
 pub mod natives;
 pub mod operations;
 pub mod printf;
+mod relocation;
 pub mod resources;
 pub mod scalarize;
 pub mod special_values;
 pub mod structure;
 pub mod subnormals;
+pub mod survey;
 pub mod tables;
 pub mod variables;

@@ -6,11 +6,12 @@ use std::collections::HashMap;
 use inkwell::module::Module;
 use inkwell::values::GlobalValue;
 use ocl_reflection as reflection;
-use ocl_reflection::{AddressSpace, ArgumentKind, Location};
+use ocl_reflection::{AddressSpace, ArgumentKind, Content, Location};
 use rspirv::spirv::{Decoration, Dim};
 
 use crate::backend::vulkan::dialect::{self, address, decorate, space};
-use crate::backend::vulkan::interface::kernels;
+use crate::backend::vulkan::interface::draft;
+use crate::backend::vulkan::profile::Profile;
 use crate::ir::Cursor;
 use crate::legalize::slots::Slot;
 use crate::llvm::{Type, Value, VariableExt};
@@ -27,6 +28,8 @@ pub struct Resources<'a, 'ctx> {
     pub kernel: &'a reflection::Kernel,
     /// Whether work-items may see each other's writes, after a barrier or a fence.
     is_coherent: bool,
+    /// The length that a `constant` argument in a uniform buffer is declared with.
+    uniform_words: u32,
     variables: RefCell<HashMap<Key, GlobalValue<'ctx>>>,
 }
 
@@ -35,14 +38,27 @@ impl<'a, 'ctx> Resources<'a, 'ctx> {
         module: &'a Module<'ctx>,
         kernel: &'a reflection::Kernel,
         is_coherent: bool,
+        profile: &Profile,
     ) -> Self {
-        Self { module, kernel, is_coherent, variables: RefCell::default() }
+        let uniform_words = profile.host.clspv.map_or(0, |layout| layout.uniform_bytes / 16 * 4);
+        Self { module, kernel, is_coherent, uniform_words, variables: RefCell::default() }
     }
 
     /// The start of a buffer argument.
     pub fn buffer(&self, index: usize) -> Value<'ctx> {
         let argument = &self.kernel.arguments[index];
         self.bound(argument.bindings[0].location, None, || {
+            if argument.bindings[0].content == Content::UniformBuffer {
+                let rows = dialect::words(
+                    self.module,
+                    self.uniform_words.max(4),
+                    space::UNIFORM,
+                    &self.name(index),
+                );
+                rows.set_constant(true);
+                decorate(rows, Decoration::ArrayStride, Some(16));
+                return rows;
+            }
             let buffer = dialect::words(self.module, 0, space::STORAGE_BUFFER, &self.name(index));
             // OpenCL aligns a buffer for the widest type.
             buffer.set_alignment(128);
@@ -59,10 +75,15 @@ impl<'a, 'ctx> Resources<'a, 'ctx> {
         })
     }
 
-    /// The start of a `local` argument, whose size in bytes is a specialization constant.
+    /// The start of a `local` argument, whose size is a specialization constant.
     pub fn local(&self, index: usize, id: u32) -> Value<'ctx> {
         let array = dialect::words(self.module, 0, space::WORKGROUP, &self.name(index));
         decorate(array, Decoration::SpecId, Some(id));
+        if let Content::LocalElements { element_size } =
+            self.kernel.arguments[index].bindings[0].content
+        {
+            decorate(array, Decoration::ArrayStride, Some(element_size));
+        }
         address(array)
     }
 
@@ -73,6 +94,27 @@ impl<'a, 'ctx> Resources<'a, 'ctx> {
             Location::ValueBuffer { offset, .. } => {
                 let new =
                     || read_only(dialect::words(self.module, 0, space::STORAGE_BUFFER, &name));
+                (self.bound(location, None, new), offset)
+            }
+            Location::ValueUniform { offset, .. } => {
+                let new = || {
+                    let bindings = self.kernel.arguments.iter().flat_map(|it| &it.bindings);
+                    let members = bindings.filter(|it| {
+                        it.content != Content::Unused
+                            && it.location.descriptor() == location.descriptor()
+                    });
+                    let ends = members
+                        .filter_map(|it| it.location.span())
+                        .map(|(at, size)| at.saturating_add(size));
+                    let block = dialect::words(
+                        self.module,
+                        ends.max().unwrap_or(1).div_ceil(4),
+                        space::UNIFORM,
+                        &name,
+                    );
+                    block.set_constant(true);
+                    block
+                };
                 (self.bound(location, None, new), offset)
             }
             Location::PushConstant { offset, .. } => {
@@ -92,8 +134,7 @@ impl<'a, 'ctx> Resources<'a, 'ctx> {
 
     pub fn fact(&self, cursor: &Cursor<'ctx>, slot: Slot) -> Value<'ctx> {
         let bindings = &self.kernel.arguments[slot.argument].bindings;
-        let binding =
-            bindings.iter().find(|binding| binding.content == kernels::content(slot.fact));
+        let binding = bindings.iter().find(|binding| binding.content == draft::content(slot.fact));
         let at = self.bytes(cursor, binding.expect("the layout has every fact in use").location);
         cursor.load(cursor.int_type(32), at, 4)
     }
@@ -150,11 +191,7 @@ impl<'a, 'ctx> Resources<'a, 'ctx> {
         texel: Option<Texel>,
         new: impl FnOnce() -> GlobalValue<'ctx>,
     ) -> Value<'ctx> {
-        let (Location::Descriptor { set, binding } | Location::ValueBuffer { set, binding, .. }) =
-            location
-        else {
-            unreachable!("the layout gave it a descriptor");
-        };
+        let (set, binding) = location.descriptor().expect("the layout gave it a descriptor");
         self.variable(Key::Descriptor { set, binding, texel }, || {
             let variable = new();
             decorate(variable, Decoration::DescriptorSet, Some(set));

@@ -12,9 +12,9 @@ use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
 
 use crate::diagnostic::Result;
-use crate::ir;
+use crate::ir::{self, Cursor};
 use crate::legalize::fields::{expand_bitcast, is_numeric};
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
@@ -30,6 +30,8 @@ fn run(module: &Module, _: &mut Session) -> Result<()> {
                 reduce(module, instruction, operation);
             } else if instruction.get_opcode() == BitCast && regroups_bits(instruction) {
                 expand_bitcast(instruction, &data);
+            } else {
+                split_struct(instruction);
             }
         }
         if function.instructions().into_iter().any(computes_on_lanes) {
@@ -37,6 +39,29 @@ fn run(module: &Module, _: &mut Session) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Gives each member of a struct its own phi or select. The optimiser makes these of the results of
+/// `cmpxchg`.
+fn split_struct(old: InstructionValue) {
+    let ty = old.value().ty();
+    if !matches!(old.get_opcode(), Phi | Select)
+        || !ty.as_basic().is_some_and(|it| it.is_struct_type())
+    {
+        return;
+    }
+    let is_phi = old.get_opcode() == Phi;
+    let members = Vec::from_iter((0..).zip(ir::part_types(ty)).map(|(index, member)| {
+        if is_phi {
+            return ir::convert_phi(old, member, |cursor, whole| cursor.part(whole, index));
+        }
+        let cursor = Cursor::before(old);
+        let [a, b] = [1, 2].map(|side| cursor.part(old.operand(side), index));
+        cursor.select(old.operand(0), a, b)
+    }));
+    let cursor = if is_phi { Cursor::after_phis(old) } else { Cursor::before(old) };
+    old.replace_with(cursor.join(ty, &members));
+    members.into_iter().filter_map(Value::as_instruction).for_each(split_struct);
 }
 
 /// Whether an instruction does more with a vector than carry it, or reach a known lane of it.

@@ -18,7 +18,7 @@ use rspirv::spirv::Decoration;
 use crate::analysis::calls::with_callers;
 use crate::backend::vulkan::dialect::{self, address, decorate, space};
 use crate::backend::vulkan::interface::Interface;
-use crate::backend::vulkan::profile::Profile;
+use crate::backend::vulkan::profile::{Addresses, Profile};
 use crate::diagnostic::Result;
 use crate::ir::Cursor;
 use crate::llvm::{InstructionExt, ModuleExt, VariableExt, expand_constant_expressions};
@@ -32,9 +32,11 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let host = Profile::of(session).host;
+    let Profile { host, addresses, .. } = *Profile::of(session);
     Interface::with(session, |interface, _| {
-        if host.binds_tables && interface.has_room() && module.get_globals().any(is_table) {
+        // With physical addresses the tables have joined the variables.
+        let is_asked = host.binds_tables && addresses == Addresses::Logical;
+        if is_asked && interface.has_room() && module.get_globals().any(is_table) {
             bind(module, interface, host.most_data_bytes as usize)?;
         }
         Ok(())
@@ -69,7 +71,7 @@ fn bind(module: &Module, interface: &mut Interface, limit: usize) -> Result<()> 
     interface.bind(buffer, Content::Tables { hex: hex::encode(bytes) }, reads)
 }
 
-fn is_table(variable: GlobalValue) -> bool {
+pub fn is_table(variable: GlobalValue) -> bool {
     variable.is_constant() && !variable.is_declaration()
 }
 

@@ -8,6 +8,9 @@
 //!
 //! As a number, a variable's address is its offset in that buffer, in every kernel. So a variable
 //! may hold the address of another, from its initialiser or from an earlier launch.
+//!
+//! With physical addresses the tables join the variables, and the first launch [relocates](relocation)
+//! the addresses in their initialisers.
 
 use inkwell::module::Module;
 use inkwell::values::GlobalValue;
@@ -15,12 +18,12 @@ use inkwell::values::InstructionOpcode::Add;
 use ocl_reflection::Content;
 use rspirv::spirv::Decoration;
 
-use super::tables;
+use super::{addresses, relocation, tables};
 use crate::backend::vulkan::dialect::{self, PROGRAM_VARIABLES};
 use crate::backend::vulkan::dialect::{address, decorate, space};
 use crate::backend::vulkan::interface::Interface;
 use crate::backend::vulkan::isa::is_64_bit;
-use crate::backend::vulkan::profile::Profile;
+use crate::backend::vulkan::profile::{Addresses, Profile};
 use crate::backend::vulkan::quirks::forgotten_facts;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Cursor, part_types};
@@ -41,22 +44,46 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
     let profile = Profile::of(session);
-    Interface::with(session, |interface, _| {
-        if profile.avoids.forgotten_facts && interface.has_room() {
+    Interface::with(session, |interface, session| {
+        let has_room = match profile.addresses {
+            Addresses::Logical => interface.has_room(),
+            Addresses::Physical => interface.has_address_for_data(),
+        };
+        if profile.avoids.forgotten_facts && has_room {
             forgotten_facts::apply(module, interface.kernels());
         }
-        bind(module, interface, profile.host.most_data_bytes)
+        bind(module, interface, session, &profile, has_room)?;
+        addresses::release(module, interface);
+        Ok(())
     })
 }
 
-fn bind(module: &Module, interface: &mut Interface, limit: u32) -> Result<()> {
+fn bind(
+    module: &Module,
+    interface: &mut Interface,
+    session: &Session,
+    profile: &Profile,
+    has_room: bool,
+) -> Result<()> {
+    let (is_physical, limit) =
+        (profile.addresses == Addresses::Physical, profile.host.most_data_bytes);
     let mut variables = Vec::from_iter(module.get_globals().filter(|&it| is_variable(it)));
+    if let Some(&holder) =
+        variables.iter().find(|it| !is_physical && may_point_to_table(it.value_type()))
+    {
+        return Err(refusal(holder, "holds a pointer to constant memory").into());
+    }
+    if is_physical && has_room && profile.host.binds_tables {
+        add_tables(module, &mut variables, limit);
+    }
     let (Some(&function), false) = (module.definitions().first(), variables.is_empty()) else {
         return Ok(());
     };
     // The reflection leaves out the zeros at the end.
     variables.sort_by_key(|&it| address(it).initializer() == Some(it.value_type().null()));
-    let (starts, bytes) = lay_out(module, &variables, limit)?;
+    let (starts, mut bytes) = lay_out(module, &variables, limit)?;
+    let placed = variables.iter().copied().zip(starts.iter().copied());
+    let sites = if is_physical { relocation::sites(module, placed)? } else { Vec::new() };
 
     let buffer = dialect::words(module, 0, space::STORAGE_BUFFER, PROGRAM_VARIABLES);
     buffer.set_alignment(FIRST_OFFSET);
@@ -82,7 +109,40 @@ fn bind(module: &Module, interface: &mut Interface, limit: u32) -> Result<()> {
         }
     }
     variables.into_iter().for_each(|variable| _ = variable.erase_if_unused());
-    interface.bind(buffer, Content::Variables { bytes, hex: hex::encode(content) }, |_| true)
+    relocation::list(&sites, &mut content, &mut bytes);
+    if bytes > limit {
+        return Err(too_large(limit).into());
+    }
+    let content = Content::Variables { bytes, hex: hex::encode(content) };
+    if !is_physical {
+        return interface.bind(buffer, content, |_| true);
+    }
+    interface.fill(&content, |_| true);
+    addresses::redirect(module, buffer, &content);
+    if sites.is_empty() { Ok(()) } else { relocation::call(module, session, &content) }
+}
+
+/// Adds the tables that are in use, as far as they fit.
+fn add_tables<'ctx>(module: &Module<'ctx>, variables: &mut Vec<GlobalValue<'ctx>>, limit: u32) {
+    let data = module.target_data();
+    let most_bytes = |it: GlobalValue| {
+        it.value_type().size(&data).unwrap_or(u32::MAX).saturating_add(it.get_alignment() + 8)
+    };
+    let mut room = variables
+        .iter()
+        .fold(limit - FIRST_OFFSET, |room, &it| room.saturating_sub(most_bytes(it)));
+    let tables = Vec::from_iter(module.get_globals().filter(|&it| tables::is_table(it)));
+    for table in tables.into_iter().filter(|it| !it.erase_if_unused()) {
+        if let Some(rest) = room.checked_sub(most_bytes(table)) {
+            variables.push(table);
+            room = rest;
+        }
+    }
+}
+
+fn too_large(limit: u32) -> Diagnostic {
+    let message = format!("program-scope variables take more than {limit} bytes");
+    Diagnostic::new(message).help("pass the large ones as buffers")
 }
 
 pub fn is_variable(global: GlobalValue) -> bool {
@@ -94,14 +154,10 @@ pub fn is_variable(global: GlobalValue) -> bool {
 fn lay_out(module: &Module, variables: &[GlobalValue], limit: u32) -> Result<(Vec<u32>, u32)> {
     let (mut starts, mut end) = (Vec::new(), FIRST_OFFSET);
     for &variable in variables {
-        if may_point_to_table(variable.value_type()) {
-            return Err(refusal(variable, "holds a pointer to constant memory").into());
-        }
         let start = end.next_multiple_of(variable.get_alignment().max(4));
         let size = variable.value_type().size(&module.target_data()).unwrap_or(u32::MAX);
         if start.saturating_add(size) > limit {
-            let message = format!("program-scope variables take more than {limit} bytes");
-            return Err(Diagnostic::new(message).help("pass the large ones as buffers").into());
+            return Err(too_large(limit).into());
         }
         starts.push(start);
         end = start + size.max(1).next_multiple_of(4);

@@ -14,9 +14,10 @@ use inkwell::IntPredicate::NE;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::InstructionOpcode::{Alloca, Load};
 use inkwell::values::{FunctionValue, GlobalValue, InstructionValue};
-use ocl_reflection::{ArgumentKind, Kernel, Location};
+use ocl_reflection::{Content, Kernel, Location};
 
 use crate::backend::vulkan::dialect::{address, space};
+use crate::backend::vulkan::interface::draft::Draft;
 use crate::ir::Cursor;
 use crate::llvm::{FunctionExt, InstructionExt, Value, VariableExt};
 use crate::opencl::space::GLOBAL;
@@ -29,11 +30,20 @@ pub static QUIRK: Quirk = Quirk {
     report: None,
 };
 
+/// Whether the kernel may come to need a variable.
+pub fn may_apply(draft: &Draft) -> bool {
+    let mut sizes = (0..draft.parameters.len()).filter_map(|it| draft.bytes_of(it));
+    draft.fact_bytes() > 0 && sizes.next().is_none()
+}
+
 /// It must run before the program-scope variables are bound.
 pub fn apply(module: &Module, kernels: &[Kernel]) {
     for kernel in kernels {
-        let mut kinds = kernel.arguments.iter().map(|argument| argument.kind);
-        let takes_value = kinds.any(|kind| matches!(kind, ArgumentKind::Value { .. }));
+        let mut bindings = kernel.arguments.iter().flat_map(|argument| &argument.bindings);
+        let takes_value = bindings.any(|it| {
+            matches!(it.content, Content::Value | Content::Buffer | Content::Unused)
+                && it.location.span().is_some()
+        });
         if let Some(function) = module.get_function(&kernel.name).filter(|_| !takes_value) {
             keep_all(module, kernel, function);
         }
@@ -54,7 +64,8 @@ fn keep_all<'ctx>(module: &Module<'ctx>, kernel: &Kernel, function: FunctionValu
 fn reads_push_constant(load: InstructionValue, offset: u32) -> bool {
     load.get_opcode() == Load
         && load.operand(0).ty().address_space() == Some(space::PUSH_CONSTANT)
-        && load.operand(0).operands().nth(1).and_then(Value::as_constant_int) == Some(offset.into())
+        && load.operand(0).operands().nth(1).map_or(Some(0), Value::as_constant_int)
+            == Some(offset.into())
 }
 
 /// The word is saved at the kernel's start, since this launch may never get to where it is used.

@@ -8,4 +8,5 @@ pub mod long_chains;
 pub mod long_tables;
 pub mod loop_values;
 pub mod odd_records;
+pub mod unheld_buffers;
 pub mod zero_divisions;

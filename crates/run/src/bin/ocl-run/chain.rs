@@ -24,6 +24,13 @@ pub fn run(steps: &[Options]) -> Result<(), Failure> {
     let target = codes[0].reflection.target;
     let mut jobs = jobs(steps, &step_codes)?;
 
+    let has_addresses =
+        |job: &Job| job.kernel.features.iter().any(|it| it == "bufferDeviceAddress");
+    if options.repeat.is_some() && jobs.len() > 1 && jobs.iter().any(has_addresses) {
+        let problem =
+            "with physical addresses, the runs of --repeat would change what later steps see";
+        return Err(Failure::Usage(format!("{problem}; time each kernel by itself")));
+    }
     let mut choice = options.choice();
     choice.name = offer.as_ref().map(|offer| &*offer.name).or(choice.name);
     let device = Device::open(target, choice).map_err(|error| {

@@ -11,8 +11,10 @@ use super::buffers::by_tag;
 use super::objects::tag;
 use super::pointers::Pointers;
 use super::targets::is_pointer;
+use crate::backend::vulkan::dialect::Primitive;
 use crate::ir::Cursor;
 use crate::llvm::{InstructionExt, Value};
+use crate::opencl::space::GLOBAL;
 
 /// The share of the unused offsets that lies before an object, as a power of a half. A pointer that
 /// only advances still gets a little, for an unsigned index that has wrapped around.
@@ -53,6 +55,13 @@ impl<'ctx> Pointers<'_, 'ctx> {
                     number
                         .map_or(Some(ty.null()), |it| Some(cursor().resize(it, ty.int_width()?)))?,
                 )
+            }
+            Call if Primitive::of(user) == Some(Primitive::Space) => {
+                let (cursor, pointer) = (cursor(), user.operand(0));
+                let space = |object: usize| cursor.word(self.objects[object].space());
+                let found =
+                    by_tag(&cursor, self.address_of(pointer).tag, self.targets.of(pointer), space);
+                Some(found.unwrap_or(cursor.word(GLOBAL)))
             }
             Sub => subtracted(user.value()).and_then(|pair| self.distance(&cursor(), user, pair)),
             SDiv if user.get_exact_flag() == Ok(true) => {

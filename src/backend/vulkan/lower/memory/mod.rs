@@ -2,7 +2,7 @@
 //!
 //! Every buffer, variable and stack slot becomes an array of words, and every pointer the [number
 //! of an object and a byte offset](pointers). Memory then has no types, so unions, casts and
-//! `vload` need no special handling.
+//! `vload` need no special handling. With physical addresses, all buffers together are one object.
 //!
 //! ```llvm
 //! %p = select i1 %c, ptr @a, ptr @b          %tag = select i1 %c, i32 1, i32 2
@@ -23,14 +23,19 @@ pub mod targets;
 mod views;
 mod wide_locals;
 
+use std::collections::HashSet;
+
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 use ocl_reflection as reflection;
 
+use self::access::Accesses;
 use self::objects::Arrays;
 use self::pointers::Pointers;
 use self::views::Views;
+use crate::analysis::calls::{with_callees, with_callers};
 use crate::analysis::kernel::Kernel;
+use crate::backend::vulkan::dialect::publishes_writes;
 use crate::backend::vulkan::interface::Interface;
 use crate::backend::vulkan::profile::Profile;
 use crate::backend::vulkan::quirks::odd_records;
@@ -47,7 +52,7 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
     let profile = &*Profile::of(session);
-    let (mut arrays, views) = (Arrays::new(module), Views::new(module, profile));
+    let (mut arrays, views) = (Arrays::new(module, profile.addresses), Views::new(module, profile));
     Interface::with(session, |interface, session| {
         let compared = session.for_each_function(module, |kernel, function| {
             lower(
@@ -91,10 +96,21 @@ fn lower<'ctx>(
     code.retain(|old| old.accessed_pointer().is_some());
     code.iter().try_for_each(|&old| access::check(kernel, &pointers, old))?;
     pointers.compute(arrays, function);
+    let is_coherent = pointers.targets.device.is_some() && may_publish(function);
+    let accesses = Accesses { views, data: &data, is_coherent };
     // The accesses are taken last to first, because splitting a block moves all that follows.
-    code.into_iter().rev().for_each(|old| access::lower(old, &pointers, views, &data));
+    code.into_iter().rev().for_each(|old| accesses.lower(old, &pointers));
     let compared = pointers.identities.keys().map(|object| pointers.arguments[object]).collect();
     pointers.erase();
     aliasing::decorate(function, |name| views.origin(name));
     Ok(compared)
+}
+
+/// Whether any kernel that reaches the function has a barrier or a fence for the device's memory.
+fn may_publish(function: FunctionValue) -> bool {
+    let related = with_callers([function]).into_iter().flat_map(with_callees);
+    HashSet::<_>::from_iter(related)
+        .into_iter()
+        .flat_map(FunctionExt::instructions)
+        .any(publishes_writes)
 }

@@ -3,6 +3,8 @@
 //! The number is the offset plus the *base* of the object. With 64 bits the bases are far apart.
 //! With 32 bits there may be no room to spare, so the shader asks how large its buffers are, and
 //! spreads the objects evenly. Program-scope variables have the base 0, in every kernel.
+//!
+//! A physical address is its own number, and the other objects then lie where no device has memory.
 
 use std::collections::BTreeMap;
 
@@ -20,6 +22,9 @@ const PAGES: u32 = 1 << (32 - PAGE_BITS);
 /// The distance between two bases of 64 bits.
 const WIDE_SPACING: u64 = 1 << 40;
 
+/// Physical addresses are 57 bits at most, extended by their sign.
+const BEYOND_THE_DEVICE: u64 = 0x7d << 56;
+
 /// The numbers that stand for one object.
 #[derive(Clone, Copy)]
 struct Range<'ctx> {
@@ -33,6 +38,7 @@ pub struct Numbers<'ctx> {
     /// An integer as wide as a pointer.
     pub ty: Type<'ctx>,
     ranges: BTreeMap<usize, Range<'ctx>>,
+    device: Option<usize>,
 }
 
 /// An object that needs a base.
@@ -46,9 +52,14 @@ pub struct Numbered<'ctx> {
 
 impl<'ctx> Numbers<'ctx> {
     /// Computes the bases at `entry`. The program-scope variables must be listed first, if at all.
-    pub fn new(entry: &Cursor<'ctx>, ty: Type<'ctx>, objects: &[Numbered<'ctx>]) -> Self {
+    pub fn new(
+        entry: &Cursor<'ctx>,
+        ty: Type<'ctx>,
+        objects: &[Numbered<'ctx>],
+        device: Option<usize>,
+    ) -> Self {
         let mut ranges = match ty.int_width() {
-            Some(64) => wide_ranges(entry, ty, objects),
+            Some(64) => wide_ranges(entry, ty, objects, device.map_or(0, |_| BEYOND_THE_DEVICE)),
             _ => narrow_ranges(entry, objects),
         };
         for (position, later) in objects.iter().enumerate() {
@@ -64,7 +75,8 @@ impl<'ctx> Numbers<'ctx> {
                 }
             }
         }
-        Self { ty, ranges: objects.iter().map(|it| it.index).zip(ranges).collect() }
+        let ranges = objects.iter().map(|it| it.index).zip(ranges);
+        Self { ty, ranges: ranges.filter(|(it, _)| Some(*it) != device).collect(), device }
     }
 
     /// It is 0 for an object that was not listed.
@@ -72,14 +84,14 @@ impl<'ctx> Numbers<'ctx> {
         self.ranges.get(&object).map_or(self.ty.null(), |range| range.base)
     }
 
-    /// The tag of the object among `targets` that a number lies in or near; otherwise 0.
+    /// The tag of the object among `targets` that a number lies in or near; otherwise that of the device's memory, or 0.
     pub fn nearest(
         &self,
         cursor: &Cursor<'ctx>,
         number: Value<'ctx>,
         targets: &Set,
     ) -> Value<'ctx> {
-        let mut found = cursor.word(0);
+        let mut found = cursor.word(self.device.filter(|it| targets.contains(it)).map_or(0, tag));
         for (&object, range) in targets.iter().filter_map(|it| self.ranges.get_key_value(it)) {
             let is_near = cursor.icmp(ULT, cursor.op(Sub, number, range.first), range.count);
             found = cursor.select(is_near, cursor.word(tag(object)), found);
@@ -92,9 +104,11 @@ fn wide_ranges<'ctx>(
     cursor: &Cursor<'ctx>,
     ty: Type<'ctx>,
     objects: &[Numbered<'ctx>],
+    start: u64,
 ) -> Vec<Range<'ctx>> {
     let range = |object: &Numbered| {
-        let base = if object.is_lasting { 0 } else { u64::from(tag(object.index)) * WIDE_SPACING };
+        let base =
+            if object.is_lasting { 0 } else { start + u64::from(tag(object.index)) * WIDE_SPACING };
         let [base, first, count] = [base, base.wrapping_sub(WIDE_SPACING / 2), WIDE_SPACING]
             .map(|number| cursor.int(ty, number));
         Range { base, first, count }

@@ -6,8 +6,10 @@ use inkwell::module::{Linkage, Module};
 use inkwell::values::{GlobalValue, InstructionValue};
 
 use crate::backend::vulkan::dialect::{self, address, space};
+use crate::backend::vulkan::profile::Addresses;
 use crate::ir::Cursor;
 use crate::llvm::{MemoryExt, ModuleExt, Type, Value, VariableExt};
+use crate::opencl::space::{GLOBAL, LOCAL};
 
 /// An instruction of SPIR-V has at most 65,535 words, and a table's initializer is one.
 const MAX_TABLE_BYTES: u64 = 4 * 65_532;
@@ -20,6 +22,20 @@ pub struct Object<'ctx> {
 }
 
 impl<'ctx> Object<'ctx> {
+    /// Whether it stands for all that has a physical address.
+    pub fn is_device(self) -> bool {
+        self.words.ty().address_space() == Some(space::PHYSICAL)
+    }
+
+    /// OpenCL's number of its address space.
+    pub fn space(self) -> u32 {
+        match self.words.ty().address_space() {
+            Some(space::WORKGROUP) => LOCAL,
+            Some(space::STORAGE_BUFFER | space::PHYSICAL) => GLOBAL,
+            _ => 0,
+        }
+    }
+
     /// The type of its words. That of an argument has the length 0.
     pub fn array(self) -> Type<'ctx> {
         match self.words.as_instruction() {
@@ -51,12 +67,19 @@ pub type Refusal = (String, &'static str);
 
 pub struct Arrays<'a, 'ctx> {
     pub module: &'a Module<'ctx>,
+    /// With physical addresses, the variable that stands for the device's memory.
+    pub device: Option<Value<'ctx>>,
     variables: HashMap<GlobalValue<'ctx>, Object<'ctx>>,
 }
 
 impl<'a, 'ctx> Arrays<'a, 'ctx> {
-    pub fn new(module: &'a Module<'ctx>) -> Self {
-        Self { module, variables: HashMap::new() }
+    pub fn new(module: &'a Module<'ctx>, addresses: Addresses) -> Self {
+        let declare = || address(dialect::words(module, 0, space::PHYSICAL, "device.memory"));
+        Self {
+            module,
+            device: (addresses == Addresses::Physical).then(declare),
+            variables: HashMap::new(),
+        }
     }
 
     /// The buffer of the program-scope variables, if there are any.
@@ -107,7 +130,11 @@ impl<'a, 'ctx> Arrays<'a, 'ctx> {
         if let Some(&known) = self.variables.get(&variable) {
             return Ok(known);
         }
-        let kind = if variable.is_constant() { Kind::ReadOnly } else { Kind::Shared };
+        let kind = match address(variable).ty().address_space() {
+            _ if variable.is_constant() => Kind::ReadOnly,
+            Some(space::PRIVATE) => Kind::Private,
+            _ => Kind::Shared,
+        };
         // The variables that stand for arguments are arrays of words already.
         let words = if variable.is_declaration() { variable } else { self.rebuild(variable)? };
         Ok(*self.variables.entry(variable).or_insert(Object { words: address(words), kind }))

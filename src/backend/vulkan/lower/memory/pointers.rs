@@ -59,7 +59,7 @@ impl<'a, 'ctx> Pointers<'a, 'ctx> {
         code: &[InstructionValue<'ctx>],
         knows_equal_buffers: bool,
     ) -> Result<Self> {
-        let targets = Targets::trace(code, arrays.program_variables().as_slice());
+        let targets = Targets::trace(code, arrays.program_variables().as_slice(), arrays.device);
         let mut objects = Vec::new();
         for &root in &targets.objects {
             objects.push(arrays.for_root(root).map_err(|(message, help)| {
@@ -182,7 +182,12 @@ impl<'a, 'ctx> Pointers<'a, 'ctx> {
                 bytes: self.bytes(index),
                 identity: self.identities.get(&index).copied(),
             }));
-            self.numbers = Some(Numbers::new(&entry, entry.int_type(self.width()), &objects));
+            self.numbers = Some(Numbers::new(
+                &entry,
+                entry.int_type(self.width()),
+                &objects,
+                self.targets.device,
+            ));
         }
         for (index, &root) in self.targets.objects.iter().enumerate() {
             let [tag, offset] = [tag(index), 0].map(|number| entry.word(number));

@@ -10,6 +10,7 @@ use inkwell::values::InstructionValue;
 
 use crate::backend::vulkan::dialect::space;
 use crate::llvm::{InstructionExt, Value};
+use crate::opencl::space::{GLOBAL, spir};
 
 /// Positions in [`Targets::objects`].
 pub type Set = BTreeSet<usize>;
@@ -23,6 +24,8 @@ pub struct Targets<'ctx> {
     values: HashMap<Value<'ctx>, Set>,
     contents: Vec<Set>,
     lasting: usize,
+    /// The object that stands for all that has a physical address.
+    pub device: Option<usize>,
 }
 
 pub fn is_pointer(value: Value) -> bool {
@@ -75,12 +78,20 @@ pub fn inputs(user: InstructionValue) -> Vec<Value> {
 
 impl<'ctx> Targets<'ctx> {
     /// The `lasting` variables come first among the objects. They may point to one another already.
-    pub fn trace(code: &[InstructionValue<'ctx>], lasting: &[Value<'ctx>]) -> Self {
+    pub fn trace(
+        code: &[InstructionValue<'ctx>],
+        lasting: &[Value<'ctx>],
+        device: Option<Value<'ctx>>,
+    ) -> Self {
         let hides_pointers = code.iter().any(|&user| packs(user) || unpacks(user));
         let mut all = Self { lasting: lasting.len(), ..Self::default() };
         lasting.iter().for_each(|&variable| all.add_object(variable));
         if code.iter().copied().any(unpacks) {
             all.contents.fill(Set::from_iter(0..lasting.len()));
+        }
+        if let Some(root) = device.filter(|_| code.iter().any(|it| it.get_opcode() == IntToPtr)) {
+            all.device = Some(all.objects.len());
+            all.add_object(root);
         }
         for &user in
             code.iter().filter(|&&user| user.get_opcode() != Call || copied(user).is_some())
@@ -115,6 +126,7 @@ impl<'ctx> Targets<'ctx> {
         root.as_global_variable().is_some_and(|variable| variable.is_declaration())
             && root.ty().address_space() != Some(space::WORKGROUP)
             && !self.is_lasting(object)
+            && self.device != Some(object)
     }
 
     fn add_object(&mut self, root: Value<'ctx>) {
@@ -141,6 +153,13 @@ impl<'ctx> Targets<'ctx> {
             }
         }
         inputs(user).into_iter().for_each(|input| found.extend(self.of(input)));
+        match (user.get_opcode(), self.device, user.value().ty().address_space()) {
+            (IntToPtr, Some(device), Some(GLOBAL)) => found = Set::from([device]),
+            (IntToPtr, Some(device), Some(spir::CONSTANT | spir::GENERIC)) => {
+                _ = found.insert(device)
+            }
+            _ => {}
+        }
         if !found.is_empty() {
             has_grown |= grow(self.values.entry(user.value()).or_default(), &found);
         }

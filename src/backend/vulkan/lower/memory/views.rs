@@ -18,14 +18,14 @@ use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{GlobalValue, InstructionValue};
 use rspirv::spirv::Decoration::{Coherent, Volatile};
 
-use crate::backend::vulkan::dialect::{self, DECORATIONS, Primitive, address, space};
+use crate::backend::vulkan::dialect::{self, DECORATIONS, DeviceArray, Primitive, address, space};
 use crate::backend::vulkan::profile::Profile;
 use crate::ir::Cursor;
 use crate::legalize::fields::{Field, Fields};
 use crate::llvm::{BuilderExt, InstructionExt, MemoryExt, ModuleExt, Type, Value, VariableExt};
 
 pub struct Views<'a, 'ctx> {
-    module: &'a Module<'ctx>,
+    pub module: &'a Module<'ctx>,
     /// The numbers of bytes that the device can move at once, largest first.
     sizes: Vec<u64>,
     /// By the buffer, the type of an element, and whether the view is volatile.
@@ -40,14 +40,11 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
     }
 
     /// The start and the size of each step of an access, if views serve it better than words do.
-    pub fn plan(
-        &self,
-        access: InstructionValue<'ctx>,
-        [words, offset]: [Value<'ctx>; 2],
-    ) -> Option<Vec<(u64, u64)>> {
-        let is_plain = matches!(access.get_opcode(), Load | Store)
-            && access.ordering() == AtomicOrdering::NotAtomic;
-        if !is_plain || words.ty().address_space() != Some(space::STORAGE_BUFFER) {
+    /// `alignment` is what its address is known to have.
+    pub fn plan(&self, access: InstructionValue<'ctx>, alignment: u32) -> Option<Vec<(u64, u64)>> {
+        if !matches!(access.get_opcode(), Load | Store)
+            || access.ordering() != AtomicOrdering::NotAtomic
+        {
             return None;
         }
         let total = self.module.target_data().get_store_size(&access.moved_type().as_basic()?);
@@ -55,10 +52,7 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
         if access.get_volatile() == Ok(true) && total >= 4 {
             return None;
         }
-        // Kernels cast pointers to vector types that they are not aligned for, and that works on
-        // most devices. So a vector of words is used only where the offset is known to suit it.
-        let stated = access.get_alignment().unwrap_or(1).min(4);
-        let alignment = u64::from(stated.max(access.known_alignment(offset)));
+        let alignment = u64::from(alignment);
         let (mut steps, mut done) = (Vec::new(), 0);
         while done < total {
             let size = *self.sizes.iter().find(|&&size| size <= alignment.min(total - done))?;
@@ -136,6 +130,10 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
     }
 
     fn view(&self, words: Value<'ctx>, element: Type<'ctx>, is_volatile: bool) -> Value<'ctx> {
+        if let Some((array, call)) = DeviceArray::at(words).zip(words.as_instruction()) {
+            return DeviceArray { element, is_volatile, ..array }
+                .pointer(self.module, &Cursor::before(call));
+        }
         let buffer = words.as_global_variable().expect("a buffer is a variable");
         *self.known.borrow_mut().entry((buffer, element, is_volatile)).or_insert_with(|| {
             let size = dialect::stride(element).expect("a view holds numbers or vectors");

@@ -1,14 +1,18 @@
-//! clspv's flags, and what becomes of each. `docs/clvk.md` has the same table for users.
+//! clspv's flags, and what becomes of each. `docs/clspv.md` has the same table for users.
 //!
 //! They are spelled as LLVM's are: with one dash or two, with a value after `=` or as the next
 //! word, and a switch may be given `=0` or `=false`.
 
+use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 
-use ocl_opt::Feature::{self, *};
-use ocl_opt::{CompileError as Error, Diagnostic, Level, VulkanOptions, driver};
-
-use crate::settings::{Output, Settings};
+use super::settings::{Output, Settings};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::frontend::SINGLE_CONSTANTS;
+use crate::llvm;
+use crate::options::Feature::*;
+use crate::options::Level;
+use crate::options::clspv::{Carrier, Values};
 
 const USAGE: &str = "\
 Compiles OpenCL C for Vulkan, with clspv's command line.
@@ -16,7 +20,7 @@ Compiles OpenCL C for Vulkan, with clspv's command line.
 Usage: ocl-clspv [FLAGS] FILE... [-o FILE]
 
 To run OpenCL applications on it, set CLVK_CLSPV_PATH to this program.
-docs/clvk.md lists the flags. ocl-opt is the same compiler with flags of its own.
+docs/clspv.md lists the flags. ocl-opt is the same compiler with flags of its own.
 ";
 
 /// OpenCL's own options, which clang knows by the same names.
@@ -38,17 +42,12 @@ const CLANG_SWITCHES: [&str; 13] = [
 
 /// Switches that make no difference: our code either lacks what they control, or always does what
 /// they ask.
-const IDLE_SWITCHES: [&str; 37] = [
-    "cl-arm-non-uniform-work-group-size",
+const IDLE_SWITCHES: [&str; 36] = [
     "cl-no-subgroup-ifp",
-    "cluster-pod-kernel-args",
     "create-library",
     "decorate-nonuniform",
     "enable-link-options",
     "enable-opaque-pointers",
-    "enable-printf",
-    "global-offset",
-    "global-offset-push-constant",
     "hack-block-order",
     "hack-clamp-width",
     "hack-convert-to-float",
@@ -61,32 +60,53 @@ const IDLE_SWITCHES: [&str; 37] = [
     "hack-undef",
     "inline-entry-points",
     "long-vector",
+    "name-basic-blocks",
     "no-dra",
     "no-inline-single",
     "no-smsv",
     "no-vec3-to-vec4",
     "no-zero-allocas",
     "relaxed-ubo-layout",
+    "replace-physical-pointer-bitcasts",
     "rewrite-packed-structs",
     "scalar-block-layout",
+    "show-desc",
+    "show-dra",
     "show-ids",
-    "spv-khr-fma",
-    "std430-ubo-layout",
-    "uniform-workgroup-size",
+    "show-producer-ir",
+    "show-rv",
+    "show-scf",
+    "show-smsv",
     "untyped-pointers",
     "vec3-to-vec4",
-    "work-dim",
 ];
-const IDLE_NUMBERS: [&str; 2] = ["max-ubo-size", "memmove-alloca-limit"];
+
+/// Switches that decide the layout together with others.
+const LAYOUT_SWITCHES: [&str; 9] = [
+    "cl-arm-non-uniform-work-group-size",
+    "constant-args-ubo",
+    "enable-printf",
+    "global-offset",
+    "global-offset-push-constant",
+    "keep-unused-arguments",
+    "pod-pushconstant",
+    "pod-ubo",
+    "uniform-workgroup-size",
+];
+
+/// clvk passes all of these on every device.
+const OF_CLVK: [&str; 5] = [
+    "cl-kernel-arg-info",
+    "cl-single-precision-constant",
+    "enable-printf",
+    "global-offset",
+    "module-constants-in-storage-buffer",
+];
 
 /// Switches that ask for what we cannot do, each with the reason.
-const REFUSED: [(&str, &str); 7] = [
+const REFUSED: [(&str, &str); 3] = [
     ("cl-fp32-correctly-rounded-divide-sqrt", "Vulkan does not round quotients correctly"),
-    ("constant-args-ubo", "constant arguments are always storage buffers"),
     ("distinct-kernel-descriptor-sets", "all kernels use the same descriptor sets"),
-    ("physical-storage-buffers", "buffers are always descriptors; unset CLVK_PHYSICAL_ADDRESSING"),
-    ("pod-pushconstant", "values go to a storage buffer when they do not fit the push constants"),
-    ("pod-ubo", "values go to push constants or a storage buffer"),
     ("verify", "it tests clang's diagnostics, which is no job of this program"),
 ];
 
@@ -96,16 +116,20 @@ const NATIVE_MATHS: &str =
 
 pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Settings, Error> {
     let (mut settings, mut rest) = (Settings::default(), words.into_iter());
+    let mut switches = HashSet::new();
     while let Some(word) = rest.next() {
         match word.as_encoded_bytes() {
             b"-" => settings.inputs.push(word.into()),
-            [b'-', b'D' | b'U' | b'I', _, ..] | [b'-', b'W', ..] => settings.clang_flags.push(word),
+            [b'-', b'D' | b'U' | b'I', ..=b'<' | b'>'.., ..] | [b'-', b'W', ..] => {
+                settings.clang_flags.push(word)
+            }
             [b'-', ..] => {
                 let text = word.to_string_lossy();
                 let flag = text.trim_start_matches('-');
                 let (name, value) =
                     flag.split_once('=').map_or((flag, None), |(a, b)| (a, Some(b)));
-                Flag { name, value, rest: &mut rest }.apply(&mut settings)?;
+                Flag { name, value, rest: &mut rest, switches: &mut switches }
+                    .apply(&mut settings)?;
             }
             _ => settings.inputs.push(word.into()),
         }
@@ -113,13 +137,80 @@ pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Settings, Erro
     if settings.inputs.is_empty() {
         settings.inputs.push("-".into());
     }
+    settle(&mut settings, &switches)?;
     Ok(settings)
+}
+
+/// Works out what follows from several flags. `switches` are the names of those that were given and are on.
+fn settle(settings: &mut Settings, switches: &HashSet<String>) -> Result<(), Error> {
+    let has = |name: &str| switches.contains(name);
+    let (layout, vulkan) = (&mut settings.layout, &mut settings.options.vulkan);
+    layout.values = match (has("pod-ubo"), has("pod-pushconstant")) {
+        (false, false) => Values::WhereTheyFit,
+        (true, false) => Values::Uniforms,
+        (false, true) if layout.clusters_values => Values::PushConstants,
+        _ => {
+            return Err(Diagnostic::usage(
+                "-pod-pushconstant goes with neither -pod-ubo nor -cluster-pod-kernel-args=0",
+            )
+            .into());
+        }
+    };
+    layout.binds_constants_as_uniforms = has("constant-args-ubo");
+    if vulkan.physical_addressing
+        && (layout.binds_constants_as_uniforms || settings.options.triple.is_none())
+    {
+        return Err(Diagnostic::usage(
+            "-physical-storage-buffers needs -arch=spir64, and does not go with -constant-args-ubo",
+        )
+        .into());
+    }
+    let mut flags = settings.clang_flags.iter().rev();
+    let standard =
+        flags.find_map(|flag| flag.to_str()?.strip_prefix("-cl-std=")).unwrap_or("CL1.2");
+    layout.divides_launches = (!standard.to_uppercase().starts_with("CL1")
+        || has("cl-arm-non-uniform-work-group-size"))
+        && !has("uniform-workgroup-size")
+        && !has("cl-uniform-work-group-size");
+    layout.global_offset = match has("global-offset") {
+        _ if has("global-offset-push-constant") => Some(Carrier::PushConstants),
+        true if layout.divides_launches => Some(Carrier::PushConstants),
+        is_on => is_on.then_some(Carrier::SpecConstants),
+    };
+    layout.has_printf = has("enable-printf");
+    layout.keeps_unused_arguments = has("cl-kernel-arg-info") || has("keep-unused-arguments");
+
+    vulkan.clvk = OF_CLVK.into_iter().all(has);
+    if vulkan.clvk {
+        // clvk has no flag for 64-bit integers, but the small devices that lack them lack bytes too.
+        let names_them = settings.language_features.iter().any(|it| it == "__opencl_c_int64");
+        let has_longs =
+            if settings.language_features.is_empty() { settings.has(Int8) } else { names_them };
+        if !has_longs && !has("int64") {
+            settings
+                .options
+                .vulkan
+                .device
+                .features
+                .iter_mut()
+                .for_each(|all| all.retain(|&it| it != Int64));
+        }
+        // The application's own flags come before those that clvk adds.
+        let mut later =
+            settings.clang_flags.iter().skip_while(|flag| *flag != SINGLE_CONSTANTS).skip(1);
+        let is_added = later.all(|flag| {
+            flag == "-cl-kernel-arg-info" || flag.as_encoded_bytes().starts_with(b"-I")
+        });
+        settings.widens_constants = is_added && settings.has(Float64);
+    }
+    Ok(())
 }
 
 struct Flag<'a> {
     name: &'a str,
     value: Option<&'a str>,
     rest: &'a mut dyn Iterator<Item = OsString>,
+    switches: &'a mut HashSet<String>,
 }
 
 impl Flag<'_> {
@@ -128,10 +219,12 @@ impl Flag<'_> {
         match name {
             "help" | "h" => settings.information = Some(USAGE.to_owned()),
             "version" => {
-                let (ours, llvm) = (env!("CARGO_PKG_VERSION"), driver::llvm_version());
+                let (ours, llvm) = (env!("CARGO_PKG_VERSION"), llvm::version());
                 settings.information = Some(format!("ocl-clspv {ours} (LLVM {llvm})\n"));
             }
             "o" => settings.path = Some(self.word()?.into()),
+            "disable-quirk" => settings.options.disabled_quirks.push(self.text()?),
+            "reflect" => settings.reflect = Some(self.word()?.into()),
             "x" => settings.inputs_are_ir = self.one_of(&[("cl", false), ("ir", true)])?,
             "output-format" => {
                 use Output::*;
@@ -142,6 +235,11 @@ impl Flag<'_> {
                 settings.clang_flags.extend([format!("-{name}").into(), self.word()?])
             }
             "cl-std" => settings.clang_flags.push(format!("-cl-std={}", self.text()?).into()),
+            "O" => {
+                let levels =
+                    ["0", "1", "2", "3", "s", "z"].map(|it| (it, (it == "0").then_some(Level::O0)));
+                settings.options.level = self.one_of(&levels)?;
+            }
             "O0" => settings.options.level = Some(Level::O0),
             "O1" | "O2" | "O3" | "Os" | "Oz" => settings.options.level = None,
             "cl-opt-disable" => {
@@ -162,26 +260,39 @@ impl Flag<'_> {
             "module-constants-in-storage-buffer" => {
                 settings.options.vulkan.table_buffer = self.is_on()?
             }
+            "physical-storage-buffers" => {
+                settings.options.vulkan.physical_addressing = self.is_on()?
+            }
+            "cluster-pod-kernel-args" => settings.layout.clusters_values = self.is_on()?,
+            "std430-ubo-layout" => settings.layout.has_dense_uniforms = self.is_on()?,
+            "work-dim" => settings.layout.has_work_dim = self.is_on()?,
+            "max-ubo-size" => settings.layout.uniform_bytes = self.number()?,
+            "memmove-alloca-limit" => _ = self.number()?,
+            // It was a switch before it took a list of widths.
+            "spv-khr-fma" if self.is_on().is_err() => _ = self.widths([(); 3])?,
+            "spv-khr-fma" => {}
             "cl-arm-integer-dot-product" => settings.has_dot_products = self.is_on()?,
             "images" => settings.has_images = self.is_on()?,
             "enable-feature-macros" => settings.language_features.extend(self.list()?),
             _ if CLANG_SWITCHES.contains(&name) => {
                 settings.clang_flags.extend(self.is_on()?.then(|| format!("-{name}").into()));
             }
-            _ if IDLE_SWITCHES.contains(&name) => _ = self.is_on()?,
-            _ if IDLE_NUMBERS.contains(&name) => _ = self.number()?,
+            _ if LAYOUT_SWITCHES.contains(&name) || IDLE_SWITCHES.contains(&name) => {
+                _ = self.is_on()?
+            }
             _ => match REFUSED.iter().find(|(known, _)| *known == name) {
                 Some((_, reason)) if self.is_on()? => {
                     return Err(self.error(format!("is not supported: {reason}")));
                 }
                 Some(_) => {}
-                None => self.describe_device(&mut settings.options.vulkan)?,
+                None => self.describe_device(settings)?,
             },
         }
         Ok(())
     }
 
-    fn describe_device(&mut self, vulkan: &mut VulkanOptions) -> Result<(), Error> {
+    fn describe_device(&mut self, settings: &mut Settings) -> Result<(), Error> {
+        let (vulkan, layout) = (&mut settings.options.vulkan, &mut settings.layout);
         let device = &mut vulkan.device;
         let features = device.features.get_or_insert_default();
         let natives = device.native_builtins.get_or_insert_default();
@@ -191,15 +302,21 @@ impl Flag<'_> {
         };
         match self.name {
             "int8" => set(Int8, self.is_on()?),
+            "int64" => set(Int64, self.is_on()?),
             "fp16" => set(Float16, self.is_on()?),
             "fp64" => set(Float64, self.is_on()?),
-            // We put nothing narrow in uniform buffers or push constants.
             "no-8bit-storage" | "no-16bit-storage" => {
-                if self
-                    .each_of(&[("ssbo", true), ("ubo", false), ("pushconstant", false)])?
-                    .contains(&true)
-                {
-                    set(if self.name == "no-8bit-storage" { Storage8 } else { Storage16 }, false);
+                let is_bytes = self.name == "no-8bit-storage";
+                for place in self.each_of(&["ssbo", "ubo", "pushconstant"].map(|it| (it, it)))? {
+                    let narrow = match place {
+                        "ubo" => &mut layout.in_uniforms,
+                        "pushconstant" => &mut layout.in_push_constants,
+                        _ => {
+                            set(if is_bytes { Storage8 } else { Storage16 }, false);
+                            continue;
+                        }
+                    };
+                    *if is_bytes { &mut narrow.bytes } else { &mut narrow.shorts } = false;
                 }
             }
             "rounding-mode-rte" => {
@@ -253,9 +370,13 @@ impl Flag<'_> {
         Ok(self.text()?.split(',').filter(|item| !item.is_empty()).map(str::to_owned).collect())
     }
 
-    fn is_on(&self) -> Result<bool, Error> {
+    fn is_on(&mut self) -> Result<bool, Error> {
         let words = [("1", true), ("true", true), ("0", false), ("false", false)];
-        self.value.map_or(Ok(true), |value| self.look_up(&value.to_lowercase(), &words))
+        let is_on =
+            self.value.map_or(Ok(true), |value| self.look_up(&value.to_lowercase(), &words))?;
+        self.switches.remove(self.name);
+        self.switches.extend(is_on.then(|| self.name.to_owned()));
+        Ok(is_on)
     }
 
     fn one_of<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<T, Error> {
@@ -267,7 +388,7 @@ impl Flag<'_> {
         self.list()?.iter().map(|item| self.look_up(item, choices)).collect()
     }
 
-    fn widths(&mut self, [half, single, double]: [Feature; 3]) -> Result<Vec<Feature>, Error> {
+    fn widths<T: Copy>(&mut self, [half, single, double]: [T; 3]) -> Result<Vec<T>, Error> {
         self.each_of(&[("16", half), ("32", single), ("64", double)])
     }
 
