@@ -1,8 +1,10 @@
-//! `ocl-clspv` beside clspv, whose path is in `CLSPV`. That of clvk's library is in `OCL_OPT_CLVK`.
+//! `ocl-clspv` beside clspv, whose path is in `CLSPV`. That of clvk's library is in `OCL_OPT_CLVK`,
+//! and that of ggml's OpenCL kernels in `GGML_KERNELS`.
 
 use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 
 use crate::measure::side_by_side;
 use crate::support::{build, corpus, darktable_files, pipe, with_radv};
@@ -17,7 +19,6 @@ const FLAGS: &str = "-w -cl-single-precision-constant -cl-kernel-arg-info -arch=
     half_exp2,half_log,half_log10,half_log2,half_powr,half_rsqrt,half_sqrt,isequal,isfinite,\
     isgreater,isgreaterequal,isinf,isless,islessequal,islessgreater,isnan,isnormal,isnotequal,\
     isordered,isunordered,ldexp,log,log10,log2,mad,rint,round,rsqrt,signbit,sqrt,trunc";
-const KERNELS: [&str; 2] = ["kernels.cl", "more_kernels.cl"];
 
 /// A figure for each kernel, by its name.
 type Figures = BTreeMap<String, f64>;
@@ -43,7 +44,7 @@ pub fn compile_times() {
         .unwrap();
     header(&["Source", "Ours", "clspv", "Ratio", "Goal"]);
     let basic = corpus().join("darktable/basic.cl");
-    for (name, source, goal) in [("basic.cl", basic, 0.6), ("One line", "line.cl".into(), 0.8)] {
+    for (name, source, goal) in [("basic.cl", basic, 0.45), ("One line", "line.cl".into(), 0.8)] {
         let commands = compilers().map(|compiler| compile(&compiler, &source));
         let [ours, theirs] = side_by_side(ROUNDS, commands).map(|cost| cost.seconds);
         let ratio = ratio(ours, theirs, goal);
@@ -51,28 +52,58 @@ pub fn compile_times() {
     }
 }
 
-pub fn run_times() {
-    const ROUNDS: usize = 7;
-    std::env::var_os("OCL_OPT_CLVK")
-        .expect("set OCL_OPT_CLVK to the absolute path of clvk's library");
-    let launch = |compiler: &Path, file| {
+/// `launch.py` on one compiler.
+struct Timer {
+    names: ChildStdin,
+    answers: Lines<BufReader<ChildStdout>>,
+}
+
+impl Timer {
+    /// Returns once it has built and checked the workloads, with their names.
+    fn start(compiler: &Path) -> (Self, Vec<String>) {
+        let ggml =
+            std::env::var_os("GGML_KERNELS").expect("set GGML_KERNELS to ggml's OpenCL kernels");
         let mut command = Command::new(Path::new(ROOT).join("scripts/conformance"));
         command.arg("--compiler").arg(compiler).args(["exec", "env"]);
         command.arg(format!("PYTHONPATH={ROOT}/target/tools/pyopencl"));
-        command.args(["LP_NUM_THREADS=1", "PYOPENCL_NO_CACHE=1", "python3"]);
-        parse(&pipe(command.args([kernels("launch.py"), kernels(file), ".".into()]), b""))
-    };
-    summary_header();
-    for file in KERNELS {
-        let mut least = [Figures::new(), Figures::new()];
-        for _ in 0..ROUNDS {
-            for (least, compiler) in least.iter_mut().zip(compilers()) {
-                for (name, seconds) in launch(&compiler, file) {
-                    least.entry(name).and_modify(|old| *old = old.min(seconds)).or_insert(seconds);
-                }
-            }
+        command.args(["LP_NUM_THREADS=1", "PYOPENCL_NO_CACHE=1", "python3", "-B"]);
+        command.args([kernels("launch.py"), corpus().join("darktable"), ggml.into(), ".".into()]);
+        #[expect(
+            clippy::zombie_processes,
+            reason = "it ends with its input, as the benchmark does"
+        )]
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let answers = BufReader::new(child.stdout.unwrap()).lines();
+        let mut timer = Self { names: child.stdin.unwrap(), answers };
+        let names = timer.answer().split(' ').map(str::to_owned).collect();
+        (timer, names)
+    }
+
+    fn answer(&mut self) -> String {
+        self.answers.next().expect("launch.py has failed").unwrap()
+    }
+
+    fn seconds(&mut self, name: &str) -> f64 {
+        writeln!(self.names, "{name}").unwrap();
+        self.answer().parse().unwrap()
+    }
+}
+
+pub fn run_times() {
+    const ROUNDS: usize = 9;
+    let [(ours, names), (theirs, _)] = compilers().map(|compiler| Timer::start(&compiler));
+    let (mut timers, mut least) = ([ours, theirs], [Figures::new(), Figures::new()]);
+    for name in names.iter().cycle().take(ROUNDS * names.len()) {
+        for (timer, least) in timers.iter_mut().zip(&mut least) {
+            let seconds = timer.seconds(name);
+            least.entry(name.clone()).and_modify(|old| *old = old.min(seconds)).or_insert(seconds);
         }
-        summarise(file, &least, 0.8, 1.2);
+    }
+    summary_header();
+    for project in ["CLBlast", "darktable", "ggml", ""] {
+        let mut some = least.clone();
+        some.iter_mut().for_each(|all| all.retain(|name, _| name.starts_with(project)));
+        summarise(if project.is_empty() { "All" } else { project }, &some, 0.85, 1.2);
     }
 }
 
@@ -93,10 +124,7 @@ pub fn radeon_estimates() {
         all
     };
     summary_header();
-    for file in KERNELS {
-        summarise(file, &estimate(&[kernels(file)]), 0.9, 1.2);
-    }
-    summarise("darktable", &estimate(&darktable_files()), 0.95, 1.5);
+    summarise("darktable", &estimate(&darktable_files()), 0.9, 1.5);
 }
 
 fn parse(report: &str) -> Figures {

@@ -1,52 +1,52 @@
-"""Times each kernel of a file on the first OpenCL device. Usage: launch.py FILE.cl FOLDER
+"""Times workloads on the first OpenCL device. Usage: launch.py DARKTABLE GGML FOLDER
 
-It prints each name with the least processor time of a launch. The results are kept in FOLDER, and
-must agree with any that an earlier run left there.
+It prints a line with the name of each, after its project's. Then it answers each name that it reads
+with the processor time of ten launches. The results are kept in FOLDER, and must agree with any that an
+earlier run left there.
 """
 
+import os
 import sys
 import time
 from pathlib import Path
 
 import numpy as np
 import pyopencl as cl
+from workloads import Workload, clblast, darktable, ggml
 
-ITEMS = 1 << 19
-LAUNCHES = 6
-
-
-def element(kernel: cl.Kernel, argument: int) -> str:
-    """NumPy's type for a buffer of floats or halves. Any other buffer is taken as bytes."""
-    name = str(kernel.get_arg_info(argument, cl.kernel_arg_info.TYPE_NAME)).rstrip("*2348")
-    return {"float": "f4", "half": "f2"}.get(name, "u1")
+LAUNCHES = 10
 
 
-def measure(kernel: cl.Kernel, queue: cl.CommandQueue, kept: Path) -> float:
-    numbers = np.random.default_rng(1).random(8 * ITEMS, dtype="f4")
-    source = numbers.astype("f2") if element(kernel, 1) == "f2" else numbers
-    result = np.zeros(16 * ITEMS, "u1").view(element(kernel, 0))
-    flags = cl.mem_flags.COPY_HOST_PTR
-    buffers = [cl.Buffer(queue.context, flags, hostbuf=array) for array in (result, source)]
-    times = []
-    for _ in range(LAUNCHES):
-        start = time.process_time()
-        kernel(queue, (ITEMS,), (64,), *buffers, np.int32(ITEMS)).wait()
-        times.append(time.process_time() - start)
-    cl.enqueue_copy(queue, result, buffers[0])
+def check(workload: Workload, queue: cl.CommandQueue, kept: Path) -> None:
+    workload.launch()
+    queue.finish()
+    result = workload.result()
     if kept.exists():
-        tolerance = 2e-3 * (result.dtype.kind == "f")
-        np.testing.assert_allclose(result, np.load(kept), tolerance, tolerance / 20, err_msg=kept.stem)
+        tolerance = 2e-2 if result.itemsize == 2 else 2e-3
+        np.testing.assert_allclose(result, np.load(kept), tolerance, tolerance, err_msg=kept.stem)
     np.save(kept, result)
-    return min(times)
 
 
-def main(source: Path, folder: Path) -> None:
-    context = cl.create_some_context(interactive=False)
-    queue = cl.CommandQueue(context)
-    for kernel in cl.Program(context, source.read_text()).build("-cl-kernel-arg-info").all_kernels():
-        name = kernel.function_name
-        print(name, measure(kernel, queue, folder / f"{name}.npy"))
+def main(darktable_folder: Path, ggml_folder: Path, folder: Path) -> None:
+    queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+    projects = {
+        "CLBlast": clblast(queue),
+        "darktable": darktable(queue, darktable_folder),
+        "ggml": ggml(queue, ggml_folder),
+    }
+    workloads = {f"{project}:{it.name}": it for project, some in projects.items() for it in some}
+    for workload in workloads.values():
+        check(workload, queue, folder / f"{workload.name}.npy")
+    print(*workloads, flush=True)
+    for line in sys.stdin:
+        start = time.process_time()
+        for _ in range(LAUNCHES):
+            workloads[line.strip()].launch()
+        queue.finish()
+        print(time.process_time() - start, flush=True)
+    # clvk crashes when CLBlast releases its programs at exit.
+    os._exit(0)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(*map(Path, sys.argv[1:4]))

@@ -2,7 +2,12 @@
 
 // These attributes keep the optimiser from turning the loops back into intrinsics.
 #define LOOP __attribute__((no_builtin))
+#ifdef __SPIRV__
+// A pragma would reach Vulkan's driver, which does well to unroll a short copy.
+#define EACH(i, count) for (uint i = 0; i < count; ++i)
+#else
 #define EACH(i, count) _Pragma("nounroll") for (uint i = 0; i < count; ++i)
+#endif
 
 #define INTRINSICS(name, unit)                                                                     \
   LOOP void __ocl_memcpy_##name(unit *to, const unit *from, uint bytes) {                          \

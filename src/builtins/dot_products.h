@@ -1,9 +1,13 @@
 // The integer dot products of cl_khr_integer_dot_product and cl_arm_integer_dot_product_*.
 
+#ifndef SUM_OF_PRODUCTS
+#define SUM_OF_PRODUCTS(signs, a, b) a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w
+#endif
+
 // Four products of bytes always fit an int. Only the sum with an accumulator can overflow.
 #define DOT(signs, result, left, right)                                                            \
   BUILTIN result dot(left##4 a, right##4 b) {                                                      \
-    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;                                          \
+    return SUM_OF_PRODUCTS(signs, a, b);                                                           \
   }                                                                                                \
   BUILTIN result dot_acc_sat(left##4 a, right##4 b, result sum) {                                  \
     return __builtin_elementwise_add_sat(dot(a, b), sum);                                          \

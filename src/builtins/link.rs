@@ -3,7 +3,7 @@
 use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 
-use super::quirks::{self, lazy_reader, log_gamma, saturated_nan};
+use super::quirks::{self, huge_powers, lazy_reader, log_gamma, saturated_nan};
 use super::{c_maths, half_builtins, maths};
 use crate::diagnostic::{Diagnostic, Error, Fault, Result};
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, demangle, map_file};
@@ -43,6 +43,7 @@ impl Libraries<'_> {
 
 /// Links what is needed of one of libclc's files. It is not opened if nothing is needed.
 pub fn libclc(module: &Module, session: &Session, file: &str) -> Result<()> {
+    huge_powers::run(module, session.options);
     log_gamma::run(module, session.options);
     saturated_nan::run(module, session.options);
     if !has_unresolved_calls(module) {

@@ -180,6 +180,13 @@ fn settle(settings: &mut Settings, switches: &HashSet<String>) -> Result<(), Err
     layout.has_printf = has("enable-printf");
     layout.keeps_unused_arguments = has("cl-kernel-arg-info") || has("keep-unused-arguments");
 
+    vulkan
+        .device
+        .features
+        .iter_mut()
+        .for_each(|all| all.extend(has("cl-arm-integer-dot-product").then_some(DotProduct)));
+    // clvk vouches for this function on GPUs alone.
+    vulkan.device.is_gpu = vulkan.device.native_builtins.iter().flatten().any(|it| it == "ldexp");
     vulkan.clvk = OF_CLVK.into_iter().all(has);
     if vulkan.clvk {
         // clvk has no flag for 64-bit integers, but the small devices that lack them lack bytes too.
@@ -268,9 +275,6 @@ impl Flag<'_> {
             "work-dim" => settings.layout.has_work_dim = self.is_on()?,
             "max-ubo-size" => settings.layout.uniform_bytes = self.number()?,
             "memmove-alloca-limit" => _ = self.number()?,
-            // It was a switch before it took a list of widths.
-            "spv-khr-fma" if self.is_on().is_err() => _ = self.widths([(); 3])?,
-            "spv-khr-fma" => {}
             "cl-arm-integer-dot-product" => settings.has_dot_products = self.is_on()?,
             "images" => settings.has_images = self.is_on()?,
             "enable-feature-macros" => settings.language_features.extend(self.list()?),
@@ -302,6 +306,14 @@ impl Flag<'_> {
         };
         match self.name {
             "int8" => set(Int8, self.is_on()?),
+            // It was a switch before it took a list of widths.
+            "spv-khr-fma" => {
+                let chosen = match self.is_on() {
+                    Ok(is_on) => Vec::from_iter([Fma32, Fma64].map(|it| is_on.then_some(it))),
+                    Err(_) => self.widths([None, Some(Fma32), Some(Fma64)])?,
+                };
+                chosen.into_iter().flatten().for_each(|feature| set(feature, true));
+            }
             "int64" => set(Int64, self.is_on()?),
             "fp16" => set(Float16, self.is_on()?),
             "fp64" => set(Float64, self.is_on()?),

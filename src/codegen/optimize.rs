@@ -13,15 +13,36 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{self, CustomPasses, Machine, ModuleExt, Part, Pipeline, Value};
 use crate::pass::session::Session;
 
+/// A module or a part of one, with what LLVM's own passes need.
+pub struct Stock<'a, 'ctx> {
+    pub module: &'a Module<'ctx>,
+    pub machine: Option<Machine>,
+    verify_each: bool,
+}
+
+impl Stock<'_, '_> {
+    pub fn run(&self, passes: &str) -> Result<(), String> {
+        let (machine, verify_each) = (self.machine.as_ref(), self.verify_each);
+        Pipeline { text: passes, machine, vectorize: false, verify_each }
+            .run(self.module, &mut OnlyLlvm)
+            .map(|parsed| parsed.expect("LLVM knows these passes"))
+    }
+}
+
 /// `passes` are LLVM's own.
 pub fn run(module: &Module, session: &Session, passes: &str) -> Result<()> {
+    on_parts(module, session, |part| part.run(passes))
+}
+
+pub fn on_parts(
+    module: &Module,
+    session: &Session,
+    work: impl Fn(&Stock) -> Result<(), String> + Sync,
+) -> Result<()> {
     let (cpu, options) = (&session.cpu, session.options);
     let optimize = |module: &Module| {
         let machine = Machine::new(&module.triple(), cpu, OptimizationLevel::Default);
-        let (machine, verify_each) = (machine.as_ref(), options.verify_each);
-        Pipeline { text: passes, machine, vectorize: false, verify_each }
-            .run(module, &mut OnlyLlvm)
-            .map(|parsed| parsed.expect("LLVM knows these passes"))
+        work(&Stock { module, machine, verify_each: options.verify_each })
     };
     let failed = |cause| Diagnostic::new("one of LLVM's passes failed").note(cause);
     let Some(partition) = Partition::of(module) else {

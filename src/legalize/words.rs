@@ -34,11 +34,27 @@ struct Piece<'ctx> {
     shift: Value<'ctx>,
 }
 
+fn size_of(access: InstructionValue, data: &TargetData) -> u64 {
+    data.get_store_size(&access.moved_type().as_basic().expect("the type was checked before"))
+}
+
+/// Whether it is a load that takes far fewer steps as the words around it than as aligned pieces.
+fn spans_words(access: InstructionValue, data: &TargetData) -> bool {
+    let is_plain = access.get_opcode() == Load
+        && access.get_volatile() != Ok(true)
+        && access.ordering() == AtomicOrdering::NotAtomic;
+    let (size, alignment) = (size_of(access, data), u64::from(access.get_alignment().unwrap_or(1)));
+    is_plain && size % 4 == 0 && size / alignment > size / 4 + 2
+}
+
 impl<'ctx> Words<'_, 'ctx> {
     /// Emits the word accesses, and returns the result unless the access is a store.
     pub fn access(&self) -> Option<Value<'ctx>> {
         let (cursor, fields) = (&self.cursor, Fields { cursor: &self.cursor, data: self.data });
         match self.access.get_opcode() {
+            Load if spans_words(self.access, self.data) => {
+                Some(fields.assemble(&self.read_across(), self.access.value().ty(), 0))
+            }
             Load => {
                 let read = Vec::from_iter(self.pieces().iter().map(|piece| self.read(piece)));
                 Some(fields.assemble(&read, self.access.value().ty(), 0))
@@ -61,9 +77,7 @@ impl<'ctx> Words<'_, 'ctx> {
 
     fn pieces(&self) -> Vec<Piece<'ctx>> {
         let cursor = &self.cursor;
-        let size = self.data.get_store_size(
-            &self.access.moved_type().as_basic().expect("the type was checked before"),
-        );
+        let size = size_of(self.access, self.data);
         let alignment = u64::from(self.access.get_alignment().unwrap_or(1)).min(4);
         let first = cursor.op_by(LShr, self.offset, 2);
         let (mut pieces, mut done) = (Vec::new(), 0);
@@ -97,6 +111,24 @@ impl<'ctx> Words<'_, 'ctx> {
             (word, _) => cursor.op_by(And, cursor.op(LShr, word, piece.shift), (1 << width) - 1),
         };
         Field { start, width, word }
+    }
+
+    /// Loads each word that the access may touch once, and shifts them together.
+    fn read_across(&self) -> Vec<Field<'ctx>> {
+        let (cursor, size) = (&self.cursor, size_of(self.access, self.data));
+        let (first, count) = (cursor.op_by(LShr, self.offset, 2), size.div_ceil(4));
+        let last = cursor.op_by(LShr, cursor.op_by(Add, self.offset, size - 1), 2);
+        let indices = (0..count).map(|word| cursor.op_by(Add, first, word)).chain([last]);
+        let words = Vec::from_iter(indices.map(|index| self.load(self.word(index))));
+        let down = cursor.op_by(Shl, cursor.op_by(And, self.offset, 3), 3);
+        // This takes two steps, because a shift by 32 is undefined.
+        let raise = |word| cursor.op(Shl, cursor.op_by(Shl, word, 1), cursor.op_by(Xor, down, 31));
+        let field = |(start, pair): (u64, &[Value<'ctx>])| Field {
+            start,
+            width: 32,
+            word: cursor.op(Or, cursor.op(LShr, pair[0], down), raise(pair[1])),
+        };
+        (0..).step_by(32).zip(words.windows(2)).map(field).collect()
     }
 
     fn write(&self, piece: &Piece<'ctx>, bits: Value<'ctx>) {

@@ -78,6 +78,7 @@ unsafe extern "C" {
 unsafe extern "C" {
     pub fn OclEmitGEPOffset(gep: LLVMValueRef) -> LLVMValueRef;
     pub fn OclAllocationSize(slot: LLVMValueRef, bytes: *mut u64) -> bool;
+    pub fn OclSignificantBits(integer: LLVMValueRef, place: LLVMValueRef, is_signed: bool) -> u32;
     pub fn OclKnownTrailingZeros(integer: LLVMValueRef, place: LLVMValueRef) -> u32;
     pub fn OclMayWriteToMemory(instruction: LLVMValueRef) -> bool;
     pub fn OclExpandToLoop(call: LLVMValueRef);

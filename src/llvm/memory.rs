@@ -29,6 +29,10 @@ pub trait MemoryExt<'ctx>: Copy {
     fn may_write_memory(self) -> bool;
     /// The largest power of two, up to 16, that certainly divides an integer used here.
     fn known_alignment(self, offset: Value<'ctx>) -> u32;
+    /// The most bits that an integer used here needs, with its sign.
+    fn signed_bits(self, integer: Value<'ctx>) -> u32;
+    /// The same if it has no sign.
+    fn unsigned_bits(self, integer: Value<'ctx>) -> u32;
     /// The alignment that a call states for a pointer argument, or else 1.
     fn argument_alignment(self, index: u32) -> u64;
     /// Replaces a `memcpy`, a `memmove` or a `memset` by a loop over bytes. Panics on anything
@@ -91,6 +95,18 @@ impl<'ctx> MemoryExt<'ctx> for InstructionValue<'ctx> {
         assert!(offset.ty().int_width().is_some());
         // SAFETY: the value is an integer.
         1 << unsafe { ffi::OclKnownTrailingZeros(offset.raw(), self.as_value_ref()) }.min(4)
+    }
+
+    fn signed_bits(self, integer: Value<'ctx>) -> u32 {
+        assert!(integer.ty().lanes().0.int_width().is_some());
+        // SAFETY: the value is an integer.
+        unsafe { ffi::OclSignificantBits(integer.raw(), self.as_value_ref(), true) }
+    }
+
+    fn unsigned_bits(self, integer: Value<'ctx>) -> u32 {
+        assert!(integer.ty().lanes().0.int_width().is_some());
+        // SAFETY: the value is an integer.
+        unsafe { ffi::OclSignificantBits(integer.raw(), self.as_value_ref(), false) }
     }
 
     fn argument_alignment(self, index: u32) -> u64 {

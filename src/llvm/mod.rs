@@ -49,7 +49,7 @@ pub use debug::source_variables;
 pub use function::{FunctionExt, attribute_kind, is_library_name};
 pub use instruction::InstructionExt;
 pub use memory::{MemoryExt, expand_constant_expressions};
-pub use metadata::Metadata;
+pub use metadata::{Metadata, loop_hints};
 pub use module::ModuleExt;
 pub use part::{Part, replace_with_parts};
 pub use passes::{CustomPasses, Pipeline, builtin_pass_list};

@@ -81,6 +81,12 @@ pub struct Device {
     /// Its driver runs a binary search faster than a switch, as Mesa's do
     #[arg(long = "device-slow-switches", help_heading = VULKAN)]
     pub has_slow_switches: bool,
+    /// It is a GPU, and so lacks the faults of lavapipe and SwiftShader
+    #[arg(long = "device-is-gpu", help_heading = VULKAN)]
+    pub is_gpu: bool,
+    /// It keeps subnormal doubles without being asked, as NVIDIA's do
+    #[arg(long = "device-keeps-subnormal-doubles", help_heading = VULKAN)]
+    pub keeps_subnormal_doubles: bool,
     /// Whether its driver gets `OpUMulExtended` wrong, as some of Qualcomm's do.
     #[arg(skip)]
     pub has_faulty_extended_products: bool,
@@ -90,7 +96,7 @@ impl Options {
     /// The flags that are set and that only some targets take, each with those targets.
     pub(crate) fn target_flags(&self) -> impl Iterator<Item = (&'static str, &'static [Target])> {
         let VulkanOptions { device, table_buffer, physical_addressing, clvk, .. } = &self.vulkan;
-        let all: [(bool, &str, &[Target]); 11] = [
+        let all: [(bool, &str, &[Target]); 13] = [
             (self.spirv_minor_version.is_some(), "--spirv-version", &[Spirv, Vulkan]),
             (self.r600.texture_base.is_some(), "--r600-texture-base", &[R600]),
             (self.cuda.global_offset, "--cuda-global-offset", &[Cuda]),
@@ -99,6 +105,8 @@ impl Options {
             (device.native_builtins.is_some(), "--device-native-builtins", &[Vulkan]),
             (device.access_bytes.is_some(), "--device-access-bytes", &[Vulkan]),
             (device.has_slow_switches, "--device-slow-switches", &[Vulkan]),
+            (device.is_gpu, "--device-is-gpu", &[Vulkan]),
+            (device.keeps_subnormal_doubles, "--device-keeps-subnormal-doubles", &[Vulkan]),
             (*table_buffer, "--vulkan-table-buffer", &[Vulkan]),
             (*physical_addressing, "--vulkan-physical-addressing", &[Vulkan]),
             (*clvk, "--clvk", &[Vulkan]),

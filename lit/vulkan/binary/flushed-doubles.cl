@@ -5,4 +5,4 @@
 
 // KEPT: __ocl_subnormal
 // CHECK: define {{.*}} @k(
-kernel void k(global double *x) { x[0] = tgamma(x[1]) * tgamma(x[2]); }
+kernel void k(global double *x) { x[0] = hypot(x[1], x[2]) * hypot(x[3], x[4]); }

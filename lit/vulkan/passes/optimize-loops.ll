@@ -1,4 +1,4 @@
-; RUN: %check-pass vulkan-optimize-loops %s | FileCheck %s
+; RUN: %check-pass vulkan-optimize %s | FileCheck %s
 target triple = "spirv32-unknown-unknown"
 
 declare void @use(i32)

@@ -11,11 +11,9 @@ kernel void k(global uint *out) {
   uint sum = 0;
   shared[me] = me + 1;
   for (int round = 0; round < 2 + me; round++) {
-    if (round < 2) {
+    if (round < 2)
       barrier(CLK_LOCAL_MEM_FENCE);
-      sum += shared[15 - me];
-    }
-    sum += 100;
+    sum += round < 2 ? 100 + shared[15 - me] : 100;
   }
   out[me] = sum;
 }

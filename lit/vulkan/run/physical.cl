@@ -6,11 +6,14 @@
 // DEFINE:   && %{run} variables n=1 out=zeros:3 --expect out=20,7,2 | FileCheck %s \
 // DEFINE:   && %{run} keep data=4,5,6 shelf=0 --then --global 1 --kernel fetch shelf=%%shelf out=0 --expect out=6
 // RUN: %{compile} && %{all}
-// RUN: grep bufferDeviceAddress %t.json && not grep '"descriptor"' %t.json
+// RUN: grep bufferDeviceAddress %t.json && grep -c '"descriptor"' %t.json | grep -x 1
 // RUN: %{compile} -O0 && %{all}
-// RUN: %{compile} --device-features=bufferDeviceAddress && %{all}
+// RUN: %{compile} --device-features=bufferDeviceAddress,shaderStorageImageWriteWithoutFormat && %{all}
 // RUN: %{compile} --clvk && %{all}
 // CHECK: n is 1, and a pointer is 0x123456789a
+
+// Under clvk a kernel without values keeps its images' formats among the variables.
+// RUN: %{compile} --clvk && %{run} paint picture=%t.npy,size=1x1,format=RGBA/UNSIGNED_INT8
 
 // RUN: %refused %{compile} --device-features=shaderInt64 2>&1 | FileCheck %s --check-prefix=LACKS
 // LACKS: this needs bufferDeviceAddress, which the device lacks
@@ -33,3 +36,5 @@ kernel void variables(int n, global int *out) {
 
 kernel void keep(global int *data, global ulong *shelf) { *shelf = (ulong)(data + 1); }
 kernel void fetch(global ulong *shelf, global int *out) { *out = ((global int *)*shelf)[1]; }
+
+kernel void paint(write_only image2d_t picture) { write_imageui(picture, (int2)0, 300); }

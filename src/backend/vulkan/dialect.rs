@@ -86,6 +86,14 @@ pub enum Primitive {
     InverseSqrt,
     /// `(a, b, c)`: the device's `Fma`, which LLVM must not take apart.
     MultiplyAdd,
+    /// `(word)`: its low bits as a half, by way of a 16-bit integer.
+    HalfOfBits,
+    /// `(half)`: the other way.
+    BitsOfHalf,
+    /// `(a, b, c)`: `OpFmaKHR`, which rounds once.
+    ExactFma,
+    /// `(a, b, how many of those have signs)`: the dot product of their bytes.
+    Dot,
     IsNan,
     /// The position of the highest set bit, or -1.
     HighestBit,
@@ -119,7 +127,7 @@ pub enum Primitive {
 }
 
 #[rustfmt::skip]
-const PRIMITIVES: [(Primitive, &str); 36] = {
+const PRIMITIVES: [(Primitive, &str); 40] = {
     use Primitive::*;
     [
         (Sample, "sample"), (Read, "read"), (Write, "write"), (Size, "size"),
@@ -133,7 +141,10 @@ const PRIMITIVES: [(Primitive, &str); 36] = {
         (SubGroupCount, "sub_group_count"), (SubGroupSize, "sub_group_size"),
         (SubGroupBarrier, "sub_group_barrier"), (Shuffle, "shuffle"), (Ballot, "ballot"),
         (Combine, "combine"), (MultiplyAdd, "multiply_add"), (HiddenZero, "hidden_zero"),
-        (UpperProduct, "upper_product"), (Length, "length"), (Address, "address"), (Space, "space"),
+        (UpperProduct, "upper_product"), (Length, "length"), (Address, "address"),
+        (HalfOfBits, "half_of_bits"), (BitsOfHalf, "bits_of_half"), (Dot, "dot"),
+        (ExactFma, "exact_fma"),
+        (Space, "space"),
     ]
 };
 
@@ -169,6 +180,11 @@ impl Primitive {
         for (lane, count) in [result].iter().chain(&types).map(|ty| ty.lanes()) {
             let kind = if lane.int_width().is_some() { 'i' } else { 'f' };
             match (lane.scalar_bits(), count) {
+                (None, _)
+                    if matches!(lane.address_space(), Some(space::WORKGROUP | space::PHYSICAL)) =>
+                {
+                    symbol += &format!(".p{}", lane.address_space().unwrap_or(0))
+                }
                 (None, _) => {}
                 (Some(bits), 1) => symbol += &format!(".{kind}{bits}"),
                 (Some(bits), _) => symbol += &format!(".v{count}{kind}{bits}"),
@@ -230,6 +246,18 @@ impl<'ctx> DeviceArray<'ctx> {
         let pointer = Type::of(cursor.context.ptr_type((space::PHYSICAL as u16).into()));
         Primitive::Address.call(module, cursor, pointer, &[self.address, bits, lanes, sharing])
     }
+}
+
+/// The first instruction of a kernel after those that receive the addresses of the module's buffers.
+/// Until memory is lowered, nothing else writes a private variable of the module.
+pub fn after_prologue(kernel: FunctionValue) -> InstructionValue {
+    let mut code = kernel.instructions();
+    code.retain(|it| it.get_opcode() != InstructionOpcode::Alloca);
+    let receives = |it: &InstructionValue| {
+        it.get_opcode() == InstructionOpcode::Store
+            && it.operand(1).ty().address_space() == Some(space::PRIVATE)
+    };
+    code[code.iter().rposition(receives).map_or(0, |last| last + 1)]
 }
 
 /// Whether a shader can have values of this type.

@@ -35,12 +35,14 @@ pub fn execution_mode(feature: Feature) -> Option<(ExecutionMode, u32)> {
     })
 }
 
-/// The capability that a module declares for a feature.
-pub fn capability(feature: Feature, stands_in_for_clspv: bool) -> Option<Capability> {
-    Some(match feature {
+/// The capabilities that a module declares for a feature.
+pub fn capabilities(feature: Feature, stands_in_for_clspv: bool) -> Vec<Capability> {
+    vec![match feature {
+        DotProduct => return vec![Capability::DotProduct, Capability::DotProductInput4x8BitPacked],
+        Fma32 | Fma64 => Capability::FMAKHR,
         // clvk turns these features on, but refuses a module that names them. Int8 and Int16 allow
         // the same accesses as far as spirv-val and the drivers are concerned.
-        Storage8 | Storage16 if stands_in_for_clspv => return None,
+        Storage8 | Storage16 if stands_in_for_clspv => return Vec::new(),
         Storage8 => Capability::StorageBuffer8BitAccess,
         Storage16 => Capability::StorageBuffer16BitAccess,
         Int8 => Capability::Int8,
@@ -60,7 +62,7 @@ pub fn capability(feature: Feature, stands_in_for_clspv: bool) -> Option<Capabil
         RoundToEven16 | RoundToEven32 | RoundToEven64 => Capability::RoundingModeRTE,
         DenormPreserve16 | DenormPreserve32 | DenormPreserve64 => Capability::DenormPreserve,
         DenormFlush16 | DenormFlush32 | DenormFlush64 => Capability::DenormFlushToZero,
-    })
+    }]
 }
 
 /// The extension that a feature takes in SPIR-V 1.`minor`, if it is not yet part of that version.
@@ -68,6 +70,8 @@ pub fn extension(feature: Feature, minor: u8) -> Option<&'static str> {
     let (name, core_since) = match feature {
         Storage8 => ("SPV_KHR_8bit_storage", 5),
         Storage16 => ("SPV_KHR_16bit_storage", 3),
+        DotProduct => ("SPV_KHR_integer_dot_product", 6),
+        Fma32 | Fma64 => ("SPV_KHR_fma", u8::MAX),
         BufferDeviceAddress => ("SPV_KHR_physical_storage_buffer", 5),
         _ => execution_mode(feature).map(|_| ("SPV_KHR_float_controls", 4))?,
     };

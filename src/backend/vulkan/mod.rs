@@ -25,13 +25,13 @@ use inkwell::targets::FileType;
 
 use self::emit::verify;
 use self::lower::{
-    arguments, builtins, calls, copies, foreign_pointers, halves, helpers, hiding, inlining,
-    integers, longs, loop_exits, loops, memory, operations, printf, scalarize, structure, survey,
-    tables, variables,
+    arguments, builtins, copies, foreign_pointers, half_pairs, halves, helpers, hiding, inlining,
+    integers, longs, loop_exits, memory, operations, optimize, printf, scalarize, structure,
+    survey, tables, tangles, variables,
 };
 use self::quirks::{
     double_rounding, forgotten_facts, idle_barriers, linear_switches, long_chains, long_tables,
-    loop_values, odd_records, unheld_buffers, zero_divisions,
+    loop_values, odd_records, unheld_buffers, unsigned_floats, zero_divisions,
 };
 use super::Backend;
 use crate::builtins::extensions;
@@ -48,8 +48,7 @@ pub const BACKEND: Backend = Backend {
         &loop_exits::PASS,
         &builtins::PASS,
         &inlining::PASS,
-        &calls::PASS,
-        &loops::PASS,
+        &optimize::PASS,
         &arguments::PASS,
         &printf::PASS,
         &foreign_pointers::PASS,
@@ -61,7 +60,9 @@ pub const BACKEND: Backend = Backend {
         &operations::PASS,
         &halves::PASS,
         &helpers::PASS,
+        &tangles::PASS,
         &hiding::PASS,
+        &half_pairs::PASS,
         &integers::PASS,
         &longs::PASS,
         &structure::PASS,
@@ -77,6 +78,7 @@ pub const BACKEND: Backend = Backend {
         &loop_values::QUIRK,
         &odd_records::QUIRK,
         &unheld_buffers::QUIRK,
+        &unsigned_floats::QUIRK,
         &zero_divisions::QUIRK,
     ],
     first_steps: &[Ours(&survey::PASS)],
@@ -103,15 +105,7 @@ fn pipeline(level: Level) -> Vec<Step> {
     ];
     match level {
         Level::O0 => steps.push(Llvm("always-inline,globaldce,function(sroa,instsimplify,dce)")),
-        _ => steps.extend([
-            // SROA is several times faster on a huge function if it runs before the inliner does.
-            Llvm("function(sroa,early-cse,simplifycfg),ipsccp"),
-            Llvm("always-inline,globaldce,function(sroa)"),
-            Ours(&calls::PASS),
-            Llvm("cgscc(inline,function(sroa,early-cse<memssa>,simplifycfg,adce)),globaldce"),
-            Ours(&loops::PASS),
-            Llvm("function(simplifycfg)"),
-        ]),
+        _ => steps.push(Ours(&optimize::PASS)),
     }
     steps.extend([
         Ours(&handles::PASS),
@@ -122,6 +116,7 @@ fn pipeline(level: Level) -> Vec<Step> {
         Llvm("function(sroa,infer-alignment)"),
         Ours(&scalarize::PASS),
         Llvm("function(early-cse,adce)"),
+        Ours(&tangles::PASS),
         Ours(&variables::PASS),
         Ours(&tables::PASS),
         Ours(&memory::PASS),
@@ -130,6 +125,7 @@ fn pipeline(level: Level) -> Vec<Step> {
         Ours(&halves::PASS),
         Ours(&helpers::PASS),
         Ours(&hiding::PASS),
+        Ours(&half_pairs::PASS),
         Ours(&integers::PASS),
         Ours(&longs::PASS),
         Ours(&structure::PASS),

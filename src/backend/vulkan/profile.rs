@@ -34,6 +34,9 @@ pub struct Profile {
     pub computes_with_halves: bool,
     /// The numbers of bytes that one access of a buffer may move, largest first.
     pub access_bytes: Vec<u64>,
+    /// The sizes of the device's integers below a word, largest first.
+    pub integer_bytes: Vec<u64>,
+    pub has_dot_products: bool,
     pub push_constant_bytes: u32,
     /// The built-in functions for which the device's instruction is accurate enough.
     pub native_builtins: BTreeSet<String>,
@@ -96,6 +99,8 @@ pub struct FloatMode {
     /// Whether they ask for infinities, NaNs and negative zeros.
     pub keeps_special_values: bool,
     pub subnormals: Subnormals,
+    /// Whether the device has an `fma` that is known to round once.
+    pub fuses: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,11 +120,14 @@ pub struct Faults {
     pub double_rounding: bool,
     pub extended_products: bool,
     pub forgotten_facts: bool,
+    /// A sampler on a CPU overflows at a huge coordinate.
+    pub huge_coordinates: bool,
     pub idle_barriers: bool,
     pub linear_switches: bool,
     pub loop_values: bool,
     pub odd_records: bool,
     pub unheld_buffers: bool,
+    pub unsigned_floats: bool,
     pub zero_divisions: bool,
 }
 
@@ -183,9 +191,12 @@ impl Profile {
         let mode = |controls: &Controls| FloatMode {
             keeps_special_values: !host.refuses_capabilities
                 && (is_portable || has(&controls.special_values)),
+            fuses: (controls.bits == 32 && has(&Feature::Fma32))
+                || (controls.bits == 64 && has(&Feature::Fma64)),
             subnormals: match controls.bits {
                 _ if has(&controls.preserve) => Subnormals::Preserved,
                 _ if has(&controls.flush) => Subnormals::Flushed,
+                64 if device.keeps_subnormal_doubles => Subnormals::Preserved,
                 64 if is_portable => Subnormals::Required,
                 64 => Subnormals::Emulated,
                 _ => Subnormals::Unknown,
@@ -201,6 +212,7 @@ impl Profile {
         };
         let natives = device.native_builtins.as_deref();
         let is_on = |quirk: &Quirk| quirk.is_on(options);
+        let on_cpu = |quirk: &Quirk| !device.is_gpu && is_on(quirk);
         Self {
             host,
             binary: Binary {
@@ -220,19 +232,28 @@ impl Profile {
             computes_with_halves: [Feature::Float16, Feature::RoundToEven16].iter().all(has)
                 && (host.refuses_capabilities || half.keeps_special_values),
             access_bytes: [16, 8, 4, 2, 1].into_iter().filter(can_move).map(u64::from).collect(),
+            integer_bytes: [(2, Feature::Int16), (1, Feature::Int8)]
+                .into_iter()
+                .filter(|(_, it)| has(it))
+                .map(|(bytes, _)| bytes)
+                .collect(),
+            has_dot_products: has(&Feature::DotProduct),
             push_constant_bytes: device.push_constant_bytes.unwrap_or(MIN_PUSH_CONSTANT_BYTES),
             native_builtins: natives.into_iter().flatten().cloned().collect(),
             relaxes_exponentials: natives.is_none_or(|all| all.iter().any(|it| it == "exp2")),
             avoids: Faults {
-                double_rounding: is_on(&quirks::double_rounding::QUIRK),
+                double_rounding: on_cpu(&quirks::double_rounding::QUIRK),
                 extended_products: device.has_faulty_extended_products,
                 forgotten_facts: options.vulkan.clvk && is_on(&quirks::forgotten_facts::QUIRK),
-                idle_barriers: is_on(&quirks::idle_barriers::QUIRK),
+                huge_coordinates: !device.is_gpu,
+                idle_barriers: on_cpu(&quirks::idle_barriers::QUIRK),
                 linear_switches: device.has_slow_switches && is_on(&quirks::linear_switches::QUIRK),
-                loop_values: is_on(&quirks::loop_values::QUIRK),
+                loop_values: on_cpu(&quirks::loop_values::QUIRK),
                 odd_records: is_on(&quirks::odd_records::QUIRK),
                 unheld_buffers: options.vulkan.clvk && is_on(&quirks::unheld_buffers::QUIRK),
-                zero_divisions: is_on(&quirks::zero_divisions::QUIRK),
+                // SwiftShader has no 64-bit integers.
+                unsigned_floats: on_cpu(&quirks::unsigned_floats::QUIRK) && !has(&Feature::Int64),
+                zero_divisions: on_cpu(&quirks::zero_divisions::QUIRK),
             },
         }
     }

@@ -68,6 +68,11 @@ pub fn is_reducible(function: FunctionValue) -> bool {
     flow::is_reducible(&Shape::of(function, &HashSet::new()).graph)
 }
 
+/// The number of jumps back to a block that need not have run yet.
+pub fn side_entries(function: FunctionValue) -> usize {
+    flow::side_entries(&Shape::of(function, &HashSet::new()).graph)
+}
+
 /// The blocks that are [`flow::unavoidable`].
 pub fn unavoidable_blocks(function: FunctionValue) -> HashSet<BasicBlock> {
     let shape = Shape::of(function, &HashSet::new());

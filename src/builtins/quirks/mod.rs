@@ -7,6 +7,7 @@ mod fract;
 mod gamma;
 mod half_stores;
 mod half_turns;
+pub mod huge_powers;
 pub mod lazy_reader;
 mod ldexp;
 pub mod log_gamma;
@@ -39,6 +40,7 @@ pub fn all() -> impl Iterator<Item = &'static Quirk> {
     let replacements = REPLACEMENTS.iter().map(|&(quirk, _)| quirk);
     replacements.chain([
         &lazy_reader::QUIRK,
+        &huge_powers::QUIRK,
         &log_gamma::QUIRK,
         &saturated_nan::QUIRK,
         &scalar_exponent::QUIRK,

@@ -50,7 +50,7 @@ class Excerpt {
   }
 
   bool copyRecord(unsigned Abbreviation) {
-    unsigned Code;
+    unsigned Code = 0;
     Record.clear();
     if (!read(In.readRecord(Abbreviation, Record), Code) ||
         Code == bitc::MODULE_CODE_ALIAS || Code == bitc::MODULE_CODE_IFUNC)
@@ -129,7 +129,7 @@ public:
         Out(Copy) {}
 
   bool copyFile() {
-    SimpleBitstreamCursor::word_t Magic;
+    SimpleBitstreamCursor::word_t Magic = 0;
     if (!Bitcode.starts_with("BC") || !read(In.Read(32), Magic))
       return false;
     Out.Emit(Magic, 32);

@@ -35,6 +35,13 @@ unsigned OclKnownTrailingZeros(LLVMValueRef Ref, LLVMValueRef Place) {
   return computeKnownBits(unwrap(Ref), Layout).countMinTrailingZeros();
 }
 
+unsigned OclSignificantBits(LLVMValueRef Ref, LLVMValueRef Place,
+                            bool IsSigned) {
+  const DataLayout &Layout = unwrap<Instruction>(Place)->getDataLayout();
+  return IsSigned ? ComputeMaxSignificantBits(unwrap(Ref), Layout)
+                  : computeKnownBits(unwrap(Ref), Layout).countMaxActiveBits();
+}
+
 bool OclMayWriteToMemory(LLVMValueRef Ref) {
   return unwrap<Instruction>(Ref)->mayWriteToMemory();
 }

@@ -1,4 +1,5 @@
-//! Quotients, roots and remainders of doubles, bit for bit against the host's.
+//! Quotients, roots and remainders of doubles, bit for bit against the host's, and their maths
+//! functions within OpenCL's limits.
 
 use std::sync::LazyLock;
 
@@ -46,8 +47,60 @@ pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
         add(&mut group, "by_constants", kind, inputs, |x, y| x / 49.0 + y / 0.125);
         add(&mut group, "modulus", kind, inputs, |x, y| x % y);
     }
-    vec![group]
+    vec![group, functions(random)]
 });
+
+unsafe extern "C" {
+    safe fn erf(x: f64) -> f64;
+    safe fn erfc(x: f64) -> f64;
+    safe fn tgamma(x: f64) -> f64;
+}
+
+/// Each function, with the ulps that OpenCL allows, and two more for the host's own `cbrt`.
+#[rustfmt::skip]
+const FUNCTIONS: [(&str, u64, fn(f64, f64) -> f64); 21] = [
+    ("sin", 4, |x, _| x.sin()), ("cos", 4, |x, _| x.cos()), ("tan", 5, |x, _| x.tan()),
+    ("asin", 4, |x, _| x.asin()), ("acos", 4, |x, _| x.acos()), ("atan", 5, |x, _| x.atan()),
+    ("sinh", 4, |x, _| x.sinh()), ("tanh", 5, |x, _| x.tanh()), ("cbrt", 4, |x, _| x.cbrt()),
+    ("exp", 3, |x, _| x.exp()), ("exp2", 3, |x, _| x.exp2()), ("exp10", 3, |x, _| 10f64.powf(x)),
+    ("expm1", 3, |x, _| x.exp_m1()), ("log", 3, |x, _| x.ln()), ("log10", 3, |x, _| x.log10()),
+    ("log1p", 2, |x, _| x.ln_1p()), ("erf", 16, |x, _| erf(x)), ("erfc", 16, |x, _| erfc(x)),
+    ("tgamma", 16, |x, _| tgamma(x)), ("pow", 16, f64::powf), ("atan2", 6, f64::atan2),
+];
+
+/// The kernel is given the host's result, and reports the arguments for which its own is too far off.
+fn functions(random: &mut Random) -> Group {
+    let mut group = Group::new("double_functions", "double_functions.cl", "");
+    group.except = vec![Target::R600, Target::Spirv, Target::Cuda, Target::Nvcl];
+    let signed = || SPECIAL.into_iter().flat_map(|x| [x, -x]);
+    let mut inputs = Vec::from_iter(signed().flat_map(|x| signed().map(move |y| [x, y])));
+    for _ in 0..400 {
+        let subnormal = f64::from_bits(long(random) >> (12 + random.below(52)));
+        let fraction = f64::from(random.next()) / 4e9;
+        inputs.extend([
+            [0; 2].map(|_| f64::from_bits(long(random))),
+            [scaled(random, -8, 8), scaled(random, -8, 8)],
+            [scaled(random, -900, 900), scaled(random, 10, 70)],
+            [subnormal, scaled(random, -3, 1)],
+            [scaled(random, -1022, -900), subnormal],
+            // These have subnormal results.
+            [-705.0 - 45.0 * fraction, 1.0],
+            [-1020.0 - 56.0 * fraction, 1.0],
+            [-306.0 - 19.0 * fraction, 1.0],
+            [26.0 + 2.0 * fraction, -220.0],
+            [-165.0 - 20.0 * fraction, -141.0],
+        ]);
+    }
+    for (name, ulps, function) in FUNCTIONS {
+        let rows = inputs.iter().flat_map(|&[x, y]| [x, y, function(x, y), f64::from_bits(ulps)]);
+        let zeros = Data::Buffer(vec![0; 16 * inputs.len()]);
+        let arguments =
+            vec![Data::Buffer(rows.flat_map(f64::to_le_bytes).collect()), zeros.clone()];
+        let launch = launch(&format!("check_{name}"), arguments, &[inputs.len() as u32]);
+        group.add("limit", launch, vec![(1, zeros)], EXACT);
+    }
+    group
+}
 
 /// Quotients and roots are computed in integers, and so are right on any device.
 pub fn needs_subnormals(case: &Case) -> bool {

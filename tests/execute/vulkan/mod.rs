@@ -155,11 +155,11 @@ fn the_strict_driver_is_stricter_than_lavapipe() {
     assert!(!passes_strictly("relaxed", &groups, Profile::Portable));
 }
 
-/// The kernels whose source has `long` or `double`.
-const WIDE_KERNELS: &str = "arguments by_constants divide doubles filmic_inpaint_noise fourth_lanes \
-    fused fused half_storage half_to_ulong indexed_lanes integers_char integers_int integers_long \
-    integers_short integers_uchar integers_uint integers_ulong integers_ushort modulus punning root \
-    tables wide_types wide_vectors";
+/// The kernels that compute with `double`.
+const DOUBLE_KERNELS: &str = "by_constants check_acos check_asin check_atan check_atan2 check_cbrt \
+    check_cos check_erf check_erfc check_exp check_exp10 check_exp2 check_expm1 check_log check_log10 \
+    check_log1p check_pow check_sin check_sinh check_tan check_tanh check_tgamma divide doubles fused \
+    fused half_storage modulus punning wide_types";
 
 #[test]
 fn swiftshader_runs_all_that_it_has_the_types_and_formats_for() {
@@ -175,7 +175,7 @@ fn swiftshader_runs_all_that_it_has_the_types_and_formats_for() {
         suite.cases.len(),
         suite.refused.len()
     );
-    assert_eq!(wide.join(" "), WIDE_KERNELS);
+    assert_eq!(wide.join(" "), DOUBLE_KERNELS);
     for skip in report.lines().filter(|line| line.contains(": skipped ")) {
         assert!(skip.contains("CL_") || skip.contains("the size of a work-group"), "{skip}");
     }

@@ -55,7 +55,11 @@ impl Profile {
                 ];
                 (&[], &[&clvk[..], &own].concat())
             }
-            Self::LongPairs => (&[], &["--device-features=shaderFloat16,shaderFloat64"]),
+            Self::LongPairs => {
+                let images = "--device-features=shaderStorageImageReadWithoutFormat,\
+                    shaderStorageImageWriteWithoutFormat";
+                (&[], &["--device-features=shaderFloat16,shaderFloat64", images])
+            }
             // Clang also reads the kernels that are left out.
             Self::SwiftShader => (
                 &SWIFTSHADER,

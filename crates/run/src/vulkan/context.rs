@@ -22,7 +22,9 @@ impl<'a> Context<'a> {
             .queue_priorities(&[1.0])];
         let Physical { has_non_semantic, is_subset, has_swizzles, .. } = device.physical;
         let controls_sizes = features.size_control.subgroup_size_control == vk::TRUE;
+        let has_dots = features.dot_product.shader_integer_dot_product == vk::TRUE;
         let extensions = [
+            has_dots.then_some(vk::KHR_SHADER_INTEGER_DOT_PRODUCT_NAME.as_ptr()),
             controls_sizes.then_some(vk::EXT_SUBGROUP_SIZE_CONTROL_NAME.as_ptr()),
             has_non_semantic.then_some(vk::KHR_SHADER_NON_SEMANTIC_INFO_NAME.as_ptr()),
             // A device that has this one must have it enabled.
@@ -37,6 +39,7 @@ impl<'a> Context<'a> {
             .enabled_features(&features.core)
             .push_next(&mut features.vulkan11)
             .push_next(&mut features.vulkan12);
+        let info = if has_dots { info.push_next(&mut features.dot_product) } else { info };
         let info = if is_subset { info.push_next(&mut subset) } else { info };
         let info = if controls_sizes { info.push_next(&mut features.size_control) } else { info };
         // SAFETY: the device has this queue family and these features. From the moment that

@@ -11,7 +11,10 @@ use rspirv::dr::{Instruction, Module, Operand};
 use spirv::{BuiltIn, Capability, Word};
 
 /// Each optional capability, with the part of a name that the features which need it have.
-const OPTIONAL: [(Capability, &str); 19] = [
+const OPTIONAL: [(Capability, &str); 22] = [
+    (Capability::DotProduct, "DotProduct"),
+    (Capability::DotProductInput4x8BitPacked, "DotProduct"),
+    (Capability::FMAKHR, "shaderFma"),
     (Capability::Int8, "shaderInt8"),
     (Capability::Int16, "shaderInt16"),
     (Capability::Int64, "shaderInt64"),

@@ -8,7 +8,7 @@ use crate::Error;
 
 /// The features that the compiler is told of, if the device has them. Rounding is left to
 /// `float_modes`.
-const DESCRIBED: [&str; 15] = [
+const DESCRIBED: [&str; 16] = [
     "shaderInt8",
     "shaderInt16",
     "shaderInt64",
@@ -19,6 +19,7 @@ const DESCRIBED: [&str; 15] = [
     "shaderBufferInt64Atomics",
     "shaderSharedInt64Atomics",
     "bufferDeviceAddress",
+    "shaderIntegerDotProduct",
     "shaderStorageImageReadWithoutFormat",
     "shaderStorageImageWriteWithoutFormat",
     "shaderSignedZeroInfNanPreserveFloat16",
@@ -43,6 +44,7 @@ pub(super) struct Features {
     pub vulkan11: vk::PhysicalDeviceVulkan11Features<'static>,
     pub vulkan12: vk::PhysicalDeviceVulkan12Features<'static>,
     pub size_control: vk::PhysicalDeviceSubgroupSizeControlFeatures<'static>,
+    pub dot_product: vk::PhysicalDeviceShaderIntegerDotProductFeatures<'static>,
     /// These are properties, which need no enabling.
     pub floats: vk::PhysicalDeviceFloatControlsProperties<'static>,
     pub sub_groups: vk::PhysicalDeviceSubgroupProperties<'static>,
@@ -59,6 +61,9 @@ impl Features {
         let mut properties = vk::PhysicalDeviceProperties2::default()
             .push_next(&mut has.floats)
             .push_next(&mut has.sub_groups);
+        if physical.has_dot_product {
+            features = features.push_next(&mut has.dot_product);
+        }
         if physical.has_size_control {
             features = features.push_next(&mut has.size_control);
             properties = properties.push_next(&mut has.sub_group_sizes);
@@ -100,7 +105,7 @@ impl Features {
     }
 
     fn member(&mut self, name: &str) -> Option<&mut vk::Bool32> {
-        let Self { core, vulkan11, vulkan12, floats, .. } = self;
+        let Self { core, vulkan11, vulkan12, dot_product, floats, .. } = self;
         Some(match name {
             "shaderInt8" => &mut vulkan12.shader_int8,
             "shaderInt16" => &mut core.shader_int16,
@@ -111,6 +116,7 @@ impl Features {
             "storageBuffer16BitAccess" => &mut vulkan11.storage_buffer16_bit_access,
             "shaderBufferInt64Atomics" => &mut vulkan12.shader_buffer_int64_atomics,
             "shaderSharedInt64Atomics" => &mut vulkan12.shader_shared_int64_atomics,
+            "shaderIntegerDotProduct" => &mut dot_product.shader_integer_dot_product,
             "bufferDeviceAddress" => &mut vulkan12.buffer_device_address,
             "shaderStorageImageReadWithoutFormat" => {
                 &mut core.shader_storage_image_read_without_format

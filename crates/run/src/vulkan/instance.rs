@@ -35,6 +35,7 @@ pub(super) struct Instance {
 pub(super) struct Physical {
     pub name: String,
     pub class: Class,
+    pub vendor: u32,
     pub handle: vk::PhysicalDevice,
     pub limits: vk::PhysicalDeviceLimits,
     pub memory: vk::PhysicalDeviceMemoryProperties,
@@ -45,6 +46,8 @@ pub(super) struct Physical {
     pub has_non_semantic: bool,
     /// Whether it has `VK_EXT_subgroup_size_control`.
     pub has_size_control: bool,
+    /// Whether it has `VK_KHR_shader_integer_dot_product`.
+    pub has_dot_product: bool,
     /// Whether it reports `VkFormatProperties3`.
     pub has_format_flags2: bool,
     /// Whether it has `VK_KHR_portability_subset`, as a layer over another API does.
@@ -192,12 +195,14 @@ impl Instance {
                 devices.push(Physical {
                     name,
                     class: class(&properties),
+                    vendor: properties.vendor_id,
                     handle,
                     limits,
                     memory,
                     family,
                     timestamp_bits,
                     has_non_semantic: has(vk::KHR_SHADER_NON_SEMANTIC_INFO_NAME),
+                    has_dot_product: has(vk::KHR_SHADER_INTEGER_DOT_PRODUCT_NAME),
                     has_size_control: has(vk::EXT_SUBGROUP_SIZE_CONTROL_NAME),
                     has_format_flags2: has(vk::KHR_FORMAT_FEATURE_FLAGS2_NAME),
                     is_subset,

@@ -56,6 +56,9 @@ use resources::Resources;
 use sub_groups::SubGroups;
 use variables::Variables;
 
+/// Its GPUs keep subnormal doubles, though its driver does not report that they can.
+const NVIDIA: u32 = 0x10de;
+
 pub use instance::Device;
 
 /// The newest SPIR-V of Vulkan 1.2, which is the version that the instance asks for.
@@ -84,7 +87,7 @@ pub(crate) fn offers() -> Result<Vec<Offer>, Error> {
     let instance = Instance::new(false)?;
     let offer = |physical: Physical| {
         let features = Features::of(&instance, &physical).described().join(",");
-        let flags = vec![
+        let mut flags = vec![
             format!("--device-features={features}"),
             format!("--device-push-constants={}", physical.limits.max_push_constants_size),
             // None of its instructions is trusted to be as accurate as OpenCL requires.
@@ -94,6 +97,9 @@ pub(crate) fn offers() -> Result<Vec<Offer>, Error> {
             // Drivers compile a large table slowly if it is part of the code.
             "--vulkan-table-buffer".into(),
         ];
+        flags.extend((physical.class <= Class::Integrated).then(|| "--device-is-gpu".into()));
+        flags
+            .extend((physical.vendor == NVIDIA).then(|| "--device-keeps-subnormal-doubles".into()));
         Offer { name: physical.name, target: Target::Vulkan, class: physical.class, flags }
     };
     Ok(instance.devices()?.into_iter().map(offer).collect())

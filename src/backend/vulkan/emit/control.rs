@@ -17,7 +17,7 @@ use super::types::literal;
 use crate::analysis::flow::terminator;
 use crate::backend::vulkan::flow::{Block, Choice, Exit, Layout, Origin};
 use crate::backend::vulkan::shape::Shape;
-use crate::llvm::{InstructionExt, Value};
+use crate::llvm::{InstructionExt, Value, loop_hints};
 
 pub struct Control<'a, 'ctx> {
     shape: &'a Shape<'ctx>,
@@ -150,6 +150,18 @@ impl<'a, 'ctx> Control<'a, 'ctx> {
         Some(phis)
     }
 
+    /// What `#pragma unroll` or `nounroll` asks of the loop with this header.
+    fn unrolling(&self, header: &Block) -> LoopControl {
+        let latches = header.joins_for.into_iter().flat_map(|node| &self.shape.graph.latches[node]);
+        let mut hints = latches.flat_map(|&latch| loop_hints(terminator(self.shape.blocks[latch])));
+        let control = |hint: String| match hint.strip_prefix("llvm.loop.unroll.")? {
+            "disable" => Some(LoopControl::DONT_UNROLL),
+            "enable" | "full" => Some(LoopControl::UNROLL),
+            _ => None,
+        };
+        hints.find_map(control).unwrap_or(LoopControl::NONE)
+    }
+
     /// The block's branch, after the merge instruction if it has one.
     fn exit(&self, body: &mut Body<'_, 'ctx>, block: &Block) -> Option<Vec<Instruction>> {
         let label = |block: usize| IdRef(self.labels[block]);
@@ -175,7 +187,7 @@ impl<'a, 'ctx> Control<'a, 'ctx> {
         let merge = block.merge.map(|merge| match block.exit {
             Exit::Loop { continue_target } => (
                 Op::LoopMerge,
-                vec![label(merge), label(continue_target), LoopControl::NONE.into()],
+                vec![label(merge), label(continue_target), self.unrolling(block).into()],
             ),
             _ => (Op::SelectionMerge, vec![label(merge), SelectionControl::NONE.into()]),
         });

@@ -38,7 +38,7 @@ pub fn declare(
         let interface = Vec::from_iter(interface.into_keys());
         out.builder.entry_point(ExecutionModel::GLCompute, function, &kernel.name, interface);
         for feature in kernel.features.iter().filter_map(|name| Feature::named(name)) {
-            if let Some(capability) = features::capability(feature, stands_in_for_clspv) {
+            for capability in features::capabilities(feature, stands_in_for_clspv) {
                 out.require(capability);
             }
             if let Some(extension) = features::extension(feature, minor_version) {

@@ -2,7 +2,9 @@
 
 use ocl_reflection::Content;
 use rspirv::dr::Operand::{IdRef, LiteralBit32};
-use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, GroupOperation, Op, Scope, Word};
+use rspirv::spirv::{
+    BuiltIn, Decoration, GlslStd450Op, GroupOperation, Op, PackedVectorFormat, Scope, Word,
+};
 
 use super::body::Body;
 use crate::backend::vulkan::dialect::Primitive;
@@ -67,6 +69,23 @@ impl<'ctx> Body<'_, 'ctx> {
             (Combine, &[opcode, kind, x]) => {
                 let kind = GroupOperation::from_u32(number(kind)?)?;
                 self.in_sub_group(Op::from_u32(number(opcode)?)?, ty, Some(kind), &[x])?
+            }
+            (HalfOfBits | BitsOfHalf, [_]) => {
+                let short = self.out().ty(Op::TypeInt, [LiteralBit32(16), LiteralBit32(0)]);
+                let [first, second] = if primitive == HalfOfBits {
+                    [Op::UConvert, Op::Bitcast]
+                } else {
+                    [Op::Bitcast, Op::UConvert]
+                };
+                let bits = self.apply(first, short, arguments)?;
+                self.push(second, ty, [IdRef(bits)])
+            }
+            (ExactFma, [_, _, _]) => self.apply(Op::FmaKHR, ty, arguments)?,
+            (Dot, &[a, b, signs]) => {
+                let op = *[Op::UDot, Op::SUDot, Op::SDot].get(number(signs)? as usize)?;
+                let mut operands = self.operands(&[a, b])?;
+                operands.push(PackedVectorFormat::PackedVectorFormat4x8Bit.into());
+                self.push(op, ty, operands)
             }
             (IsNan, [_]) => self.apply(Op::IsNan, ty, arguments)?,
             (InverseSqrt, [_]) => self.extended(GlslStd450Op::InverseSqrt, ty, arguments)?,

@@ -121,7 +121,10 @@ fn check<'ctx>(
             }
             needs.features.insert(feature);
         }
-        let array = dialect::element_of(instruction).map(|(array, _)| array);
+        let array = match Primitive::of(instruction) {
+            Some(Primitive::Load | Primitive::Store) => Some(instruction.operand(0)),
+            _ => dialect::element_of(instruction).map(|(array, _)| array),
+        };
         needs
             .local_variables
             .extend(array.filter(|it| it.ty().address_space() == Some(space::WORKGROUP)));
@@ -165,13 +168,24 @@ fn features_of(instruction: InstructionValue, lanes: &[Type], profile: &Profile)
             | Primitive::SubGroupSize
             | Primitive::SubGroupBarrier,
         ) => vec![Feature::SubGroupBasic],
+        Some(Primitive::HalfOfBits | Primitive::BitsOfHalf) => vec![Feature::Int16],
+        Some(Primitive::Dot) => vec![Feature::DotProduct],
+        Some(Primitive::ExactFma) if instruction.value().ty().float_width() == Some(64) => {
+            vec![Feature::Fma64]
+        }
+        Some(Primitive::ExactFma) => vec![Feature::Fma32],
         Some(Primitive::Address) => vec![Feature::BufferDeviceAddress],
         Some(Primitive::Shuffle) => vec![Feature::SubGroupBasic, Feature::SubGroupShuffle],
         Some(Primitive::Ballot) => vec![Feature::SubGroupBasic, Feature::SubGroupBallot],
         Some(Primitive::Combine) => vec![Feature::SubGroupBasic, Feature::SubGroupArithmetic],
         Some(Primitive::Load | Primitive::Store) => {
             let bits = dialect::element_bits(instruction.operand(0)).filter(|&bits| bits < 32);
-            bits.map_or(Vec::new(), |bits| profile.host.narrow_storage(bits))
+            match (bits, instruction.operand(0).ty().address_space()) {
+                (None, _) => Vec::new(),
+                (Some(8), Some(space::WORKGROUP)) => vec![Feature::Int8],
+                (_, Some(space::WORKGROUP)) => vec![Feature::Int16],
+                (Some(bits), _) => profile.host.narrow_storage(bits),
+            }
         }
         _ => Vec::new(),
     };

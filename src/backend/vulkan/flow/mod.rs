@@ -31,6 +31,18 @@ pub fn is_reducible(graph: &Graph) -> bool {
     Loops::find(graph, &graph.dominators()).is_some()
 }
 
+/// The number of edges back to a node that does not dominate their source.
+pub fn side_entries(graph: &Graph) -> usize {
+    let dominators = graph.dominators();
+    let count = |(source, node): (usize, &Node)| {
+        node.successors
+            .iter()
+            .filter(|&&target| target <= source && !dominators.is_ancestor(target, source))
+            .count()
+    };
+    graph.nodes.iter().enumerate().map(count).sum()
+}
+
 /// For each node, whether every round of its innermost loop passes it, or else every way through
 /// the function. The graph must be reducible.
 pub fn unavoidable(graph: &Graph) -> Vec<bool> {

@@ -9,7 +9,7 @@
 
 use inkwell::module::Module;
 use inkwell::values::GlobalValue;
-use inkwell::values::InstructionOpcode::Store;
+use inkwell::values::InstructionOpcode::{And, Store};
 use ocl_reflection::Content;
 
 use super::resources::Resources;
@@ -45,11 +45,9 @@ pub fn receive<'ctx>(resources: &Resources<'_, 'ctx>, entry: &Cursor<'ctx>) {
 
 /// The address of a buffer, as a number.
 pub fn load<'ctx>(module: &Module<'ctx>, cursor: &Cursor<'ctx>, content: &Content) -> Value<'ctx> {
-    cursor.load(
-        cursor.int_type(64),
-        holder(module, content).expect("the content is a buffer of the module"),
-        4,
-    )
+    let holder = holder(module, content).expect("the content is a buffer of the module");
+    // The mask tells later passes that its words are aligned.
+    cursor.op_by(And, cursor.load(cursor.int_type(64), holder, 4), !3)
 }
 
 /// Replaces `buffer` by the address that the host gives for `content`.

@@ -10,6 +10,7 @@
 use std::collections::HashMap;
 
 use inkwell::IntPredicate::NE;
+use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::targets::TargetData;
 use inkwell::values::{InstructionOpcode::*, InstructionValue};
@@ -207,6 +208,14 @@ fn fetch<'ctx>(
         }
         (ArgumentKind::Buffer { .. }, Some(location)) if location.span().is_some() => {
             let number = entry.load(entry.int_type(64), resources.bytes(entry, location), 4);
+            // The mask tells later passes what the pointer's type promises.
+            let stated =
+                kernel.function.attribute(AttributeLoc::Param(argument.index as u32), "align");
+            let number = entry.op_by(
+                And,
+                number,
+                stated.map_or(1, |it| it.get_enum_value()).min(4).wrapping_neg(),
+            );
             cast(
                 entry
                     .cast_pointer(number, Type::of(entry.context.ptr_type((GLOBAL as u16).into()))),

@@ -53,6 +53,13 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
 float __inverse_sqrt(float x) PRIMITIVE(inverse_sqrt) PURE;
 uint upper_product(uint a, uint b) PRIMITIVE(upper_product) PURE;
 
+uint __dot(uint a, uint b, uint signed_sides) PRIMITIVE(dot) PURE;
+#define SUM_OF_PRODUCTS(signs, a, b) DOT_##signs(as_uint(a), as_uint(b))
+#define DOT_uu(a, b) __dot(a, b, 0)
+#define DOT_su(a, b) __dot(a, b, 1)
+#define DOT_us(a, b) __dot(b, a, 1)
+#define DOT_ss(a, b) __dot(a, b, 2)
+
 // Clang declares these only for a 64-bit triple, so that build of the library serves both triples.
 #if __SIZEOF_POINTER__ == 8
 #include "../../../builtins/atomics_64.h"
@@ -71,6 +78,7 @@ uint upper_product(uint a, uint b) PRIMITIVE(upper_product) PURE;
 #include "../../../builtins/half_bits.h"
 #include "../../../builtins/subnormal_doubles.h"
 #include "../../../builtins/double_division.h"
+#include "../../../builtins/double_functions.h"
 #include "../../../builtins/word_products.h"
 #include "../../../builtins/work_items.h"
 #include "../../../builtins/long_pairs.h"

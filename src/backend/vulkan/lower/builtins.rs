@@ -16,9 +16,9 @@ use inkwell::module::Module;
 use inkwell::values::{FunctionValue, InstructionOpcode::FRem};
 
 use super::accuracy::Accuracy;
-use super::{double_ranges, events, native_halves, natives, subnormals};
+use super::{double_functions, double_ranges, events, native_halves, natives, subnormals};
 use crate::analysis::kernel::{self, Kernel};
-use crate::backend::vulkan::dialect::NATIVE;
+use crate::backend::vulkan::dialect::{NATIVE, Primitive};
 use crate::backend::vulkan::isa::is_64_bit;
 use crate::backend::vulkan::profile::Profile;
 use crate::builtins::link::{self, Libraries};
@@ -78,6 +78,7 @@ fn link(module: &Module, session: &mut Session) -> Result<()> {
         }
     }
     replace_intrinsics(module, &maths::TRANSCENDENTAL, "");
+    double_functions::wrap(module);
     let libraries = Libraries { own: own_library(module), libclc: LIBCLC, has_ldexp: false };
     libraries.link(module, session, || {
         allow_inlining(module);
@@ -88,10 +89,14 @@ fn link(module: &Module, session: &mut Session) -> Result<()> {
         link::own_library(module, session.options, own_library(module))?;
         link::libclc(module, session, LIBCLC)?;
     }
-    lower_float_fma(module, profile);
+    double_functions::quicken_fma(module, profile);
     lower_double_fma(module, profile);
+    use_exact_fma(module, profile);
+    lower_float_fma(module, profile);
     replace_intrinsics(module, &["sqrt", "fma"], "__ocl_");
-    link_own(module, session)
+    link_own(module, session)?;
+    double_functions::allow_flushing(module);
+    Ok(())
 }
 
 /// Such a host has no buffer for the output.
@@ -107,6 +112,16 @@ fn refuse_foreign_floats(kernel: &Kernel, function: FunctionValue) -> Result<()>
     let Some(user) = code.find(|it| it.types().any(Type::is_foreign_float)) else { return Ok(()) };
     let error = kernel.error_at(user, "a Vulkan shader cannot compute with long double or bfloat");
     Err(error.help("use half, float or double").into())
+}
+
+fn use_exact_fma(module: &Module, profile: &Profile) {
+    for (call, _) in maths::calls(module, &["fma"]) {
+        if call.value().ty().lanes().0.float_width().is_some_and(|bits| profile.mode(bits).fuses) {
+            maths::replace_lanes(call, |cursor, x| {
+                Primitive::ExactFma.call(module, cursor, x[0].ty(), x)
+            });
+        }
+    }
 }
 
 /// Uses the device's `Fma` if it is known to round once, or if a test at run time shows that.

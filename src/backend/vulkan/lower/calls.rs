@@ -1,4 +1,4 @@
-//! `vulkan-keep-calls`: stops LLVM from inlining a helper that one function calls very often.
+//! Stops LLVM from inlining a helper that one function calls very often.
 //!
 //! LLVM's inliner judges each call by itself. Thousands of calls of a small helper with branches,
 //! as in hash functions, then give every later pass a huge graph. The driver inlines them anyway.
@@ -14,21 +14,12 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::values::{CallSiteValue, FunctionValue};
 
-use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, attribute_kind};
-use crate::pass::session::Session;
-use crate::pass::{Pass, Run};
 
 /// The most blocks that the copies of one helper may add to a function.
 const MAX_ADDED_BLOCKS: usize = 2000;
 
-pub static PASS: Pass = Pass {
-    name: "vulkan-keep-calls",
-    summary: "leave very many calls of one helper for the driver to inline",
-    run: Run::Plain(run),
-};
-
-fn run(module: &Module, _: &mut Session) -> Result<()> {
+pub fn keep_frequent(module: &Module) {
     let no_inline = module.get_context().create_enum_attribute(attribute_kind("noinline"), 0);
     for caller in module.definitions() {
         for (callee, calls) in calls_by_callee(caller) {
@@ -38,7 +29,6 @@ fn run(module: &Module, _: &mut Session) -> Result<()> {
             }
         }
     }
-    Ok(())
 }
 
 fn calls_by_callee(caller: FunctionValue) -> HashMap<FunctionValue, Vec<CallSiteValue>> {

@@ -11,6 +11,7 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::{FMul, FSub};
 use inkwell::values::{FastMathFlags, InstructionValue};
 
+use super::accuracy::Accuracy;
 use crate::ir::{self, basic};
 use crate::llvm::{InstructionExt, Value};
 
@@ -37,9 +38,10 @@ pub fn fuse<'ctx>(module: &Module<'ctx>, sum: InstructionValue<'ctx>) {
     });
 }
 
-/// Halves are left alone, as they may be computed in software.
+/// Halves are left alone if they are computed in software.
 fn only_contracts(operation: InstructionValue) -> bool {
-    operation.value().ty().float_width() > Some(16)
+    (operation.value().ty().float_width() > Some(16)
+        || Accuracy::of(operation) == Accuracy::OfDevice)
         && operation.has_fast_math_flags(FastMathFlags::AllowContract)
         && !operation.has_fast_math_flags(FastMathFlags::AllowReassoc)
 }

@@ -10,6 +10,7 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionValue};
 
+use super::accuracy::Accuracy;
 use super::division::{EXACT_QUOTIENT, EXACT_ROOT};
 use crate::analysis::flow::reverse_post_order;
 use crate::analysis::kernel;
@@ -94,7 +95,9 @@ pub fn may_flush(function: FunctionValue) -> Vec<InstructionValue> {
         let result = Option::<Vec<_>>::and_then(operands, |all| result(instruction, &all));
         match result.filter(|range| range.is_normal()) {
             Some(range) => drop(ranges.insert(value, range)),
-            None if computes(instruction) => found.push(instruction),
+            None if computes(instruction) && Accuracy::of(instruction) == Accuracy::Full => {
+                found.push(instruction)
+            }
             None => {}
         }
     }

@@ -13,7 +13,7 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
 
-use super::{native_halves, special_values};
+use super::{conversions, half_bits, native_halves, special_values};
 use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::Result;
 use crate::ir::{self, Cursor};
@@ -36,7 +36,8 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         code.into_iter().for_each(|old| lower(module, old));
         function.simplify("instsimplify,dce");
         if profile.computes_with_halves {
-            native_halves::finish(module, function);
+            conversions::protect_halves(module, function);
+            half_bits::lower(module, function, profile.integer_bytes.contains(&2));
         }
         special_values::protect(module, function, profile);
     }

@@ -25,7 +25,7 @@ use crate::backend::vulkan::dialect::{Primitive, hidden_zero, space};
 use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::Result;
 use crate::ir::{Cursor, basic};
-use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Value};
+use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, MemoryExt, ModuleExt, Value};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
 
@@ -100,10 +100,26 @@ fn may_become_constant(integer: Value, depth: u32) -> bool {
     let Some(source) = integer.as_instruction() else { return true };
     let may = |operand| depth < MAX_DEPTH && may_become_constant(operand, depth + 1);
     match source.get_opcode() {
-        Phi => true,
+        // A truth value is a choice between two constants.
+        Phi | ICmp | FCmp => true,
         Load => is_private(source.operand(0)),
         Select => may(source.operand(1)) || may(source.operand(2)),
-        Call => source.callee().is_some_and(|callee| callee.is_defined()),
+        Mul | And | Shl | LShr | AShr | UDiv | SDiv | URem
+            if source.value().ty().int_width() > Some(1) =>
+        {
+            // Either side may be the zero that decides.
+            integer.operands().filter(|it| !it.is_constant()).any(may)
+        }
+        Call => match Primitive::of(source) {
+            Some(
+                Primitive::Sample
+                | Primitive::Read
+                | Primitive::Load
+                | Primitive::GlobalId
+                | Primitive::GroupId,
+            ) => false,
+            _ => source.intrinsic().is_none() || source.arguments().into_iter().all(may),
+        },
         _ => integer.operands().all(may),
     }
 }
@@ -210,8 +226,8 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
     /// Hides the operand of a conversion or a bitcast.
     fn hide_integer(&mut self, cast: InstructionValue<'ctx>) {
         let integer = cast.operand(0);
-        let is_exposed = cast.get_opcode() != BitCast || may_become_constant(integer, 0);
-        let Some(width) = integer.ty().int_width().filter(|_| is_exposed && !is_hidden(integer))
+        let is_exposed = || may_become_constant(integer, 0) || cast.signed_bits(integer) <= 2;
+        let Some(width) = integer.ty().int_width().filter(|_| is_exposed() && !is_hidden(integer))
         else {
             return;
         };

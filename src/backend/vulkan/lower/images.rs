@@ -5,7 +5,7 @@
 //! | Any image takes an unnormalized sampler | Only plain 1D and 2D ones do | [`rescale`] |
 //! | A layer is rounded to even | It may be rounded up | Rounded in the shader |
 //! | One border serves floats and integers | A sampler is for one or the other | Integer texels are fetched, by [`Axis`] |
-//! | Any coordinate may be clamped | A huge one overflows | Brought within reach first |
+//! | Any coordinate may be clamped | A huge one overflows on a CPU | Brought within reach first |
 //! | Integer writes saturate | They are undefined out of range | Clamped by the channel type |
 
 use std::iter::successors;
@@ -15,8 +15,8 @@ use inkwell::values::InstructionOpcode::*;
 use ocl_reflection::Content;
 
 use super::addressing::Axis;
-use super::native_halves;
 use super::resources::Resources;
+use super::{conversions, native_halves};
 use crate::analysis::access::{Operation, SamplerRef};
 use crate::backend::vulkan::dialect::Primitive;
 use crate::backend::vulkan::interface::samplers::Rules;
@@ -25,7 +25,7 @@ use crate::ir::Cursor;
 use crate::legalize::rescale::{self, NORMALIZED_FIELD, Settings, Spelling};
 use crate::legalize::slots::{Fact, Slot};
 use crate::legalize::texel::Lowering;
-use crate::llvm::{Type, Value};
+use crate::llvm::{InstructionExt, MemoryExt, Type, Value};
 use crate::opencl::format::{CL_BGRA, CL_R, CL_RG, CL_SIGNED_INT8, CL_UNSIGNED_INT8};
 use crate::opencl::{Addressing, Builtin, Coordinate, Filter, ImageType, Query, Sampler, Texel};
 
@@ -58,6 +58,7 @@ pub fn lower<'ctx>(
             shape,
             texel,
             rules,
+            limits_coordinates: profile.avoids.huge_coordinates,
         };
         match operation.builtin {
             Builtin::Read { has_sampler: true, .. } if rules.fetches(&operation) => access.fetch(),
@@ -67,10 +68,15 @@ pub fn lower<'ctx>(
             _ => access.write(),
         }
         if profile.computes_with_halves && texel == Texel::Half {
-            // The new code converts the channels.
+            // The new code converts the channels. A texel that is read is accurate enough without rounding.
             let added =
                 successors(next.get_previous_instruction(), |it| it.get_previous_instruction());
-            added.take_while(|&it| Some(it) != previous).for_each(native_halves::allow);
+            for instruction in added.take_while(|&it| Some(it) != previous) {
+                native_halves::allow(instruction);
+                if matches!(operation.builtin, Builtin::Read { .. }) {
+                    conversions::allow_cancelling(instruction);
+                }
+            }
         }
     }
 }
@@ -82,6 +88,7 @@ struct Access<'a, 'ctx> {
     shape: ImageType,
     texel: Texel,
     rules: Rules,
+    limits_coordinates: bool,
 }
 
 impl<'ctx> Access<'_, 'ctx> {
@@ -109,8 +116,14 @@ impl<'ctx> Access<'_, 'ctx> {
                 _ => unreachable!("the read has a sampler"),
             };
         let axes = position.into_iter().take(self.shape.dimensions() as usize);
-        let axes =
-            Vec::from_iter(axes.map(|x| self.axis(x).within_reach(addressing, is_normalized)));
+        let is_near = |x: Value<'ctx>| {
+            x.as_instruction()
+                .is_some_and(|it| it.get_opcode() == SIToFP && it.signed_bits(it.operand(0)) <= 17)
+        };
+        let axes = Vec::from_iter(axes.map(|x| match self.limits_coordinates && !is_near(x) {
+            true => self.axis(x).within_reach(addressing, is_normalized),
+            false => x,
+        }));
         let layer = self.layer().map(|layer| cursor.to_float(layer));
         let coordinate = cursor.vector(&Vec::from_iter(axes.into_iter().chain(layer)));
         self.lowering.finish_read(self.call(

@@ -11,12 +11,12 @@
 use std::collections::HashMap;
 
 use inkwell::module::Module;
-use inkwell::values::InstructionOpcode::*;
+use inkwell::values::InstructionOpcode::{self, *};
 use inkwell::values::{FunctionValue, InstructionValue};
 
 use crate::analysis::flow::{reverse_post_order, terminator};
 use crate::diagnostic::Result;
-use crate::ir::Cursor;
+use crate::ir::{self, Cursor};
 use crate::legalize::integers;
 use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
 use crate::pass::session::Session;
@@ -37,8 +37,31 @@ fn run(module: &Module, _: &mut Session) -> Result<()> {
         function.get_basic_block_iter().map(terminator).for_each(widen_switch);
         integers::widen(function, is_odd);
         narrow(function);
+        function.instructions().into_iter().for_each(join_words);
+        function.simplify("dce");
     }
     Ok(())
+}
+
+/// A driver keeps two words where they are if they are cast as a vector, but not if they are shifted.
+fn join_words(old: InstructionValue) {
+    fn made_by(x: Value, opcode: InstructionOpcode) -> Option<InstructionValue> {
+        x.as_instruction().filter(|it| it.get_opcode() == opcode)
+    }
+    if old.get_opcode() != Or || old.value().ty().int_width() != Some(64) {
+        return;
+    }
+    let shift =
+        made_by(old.operand(1), Shl).filter(|it| it.operand(1).as_constant_int() == Some(32));
+    let word =
+        |x| made_by(x, ZExt).map(|it| it.operand(0)).filter(|it| it.ty().int_width() == Some(32));
+    if let (Some(low), Some(high)) =
+        (word(old.operand(0)), shift.and_then(|it| word(it.operand(0))))
+    {
+        ir::replace(old, |cursor| {
+            cursor.cast(BitCast, cursor.vector(&[low, high]), old.value().ty())
+        });
+    }
 }
 
 /// Otherwise a switch on a `char` would become a tree of branches.
@@ -89,6 +112,8 @@ fn narrow(function: FunctionValue) {
                 low(0).zip(low(1)).map(|(a, b)| cursor.op(opcode, a, b))
             }
             Shl if is_short_shift() => low(0).zip(low(1)).map(|(a, b)| cursor.op(opcode, a, b)),
+            Shl if old.operand(1).is_constant() => Some(cursor.word(0)),
+            Select => low(1).zip(low(2)).map(|(a, b)| cursor.select(old.operand(0), a, b)),
             _ => None,
         };
         halves.extend(new.map(|new| (old.value(), new)));

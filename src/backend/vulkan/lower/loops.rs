@@ -1,4 +1,4 @@
-//! `vulkan-optimize-loops`: rotates loops, hoists their invariants and unrolls the short ones.
+//! Rotates loops, hoists their invariants and unrolls the short ones.
 //!
 //! Mesa does not rotate loops. Nor does it unroll an inner loop whose bounds depend on the outer
 //! one, so the arrays that it indexes stay in memory; that takes the second `loop-unroll`.
@@ -13,15 +13,11 @@
 //! For each loop that they change, LLVM's passes visit all that depends on it, which may be the
 //! rest of the function. A function where that would take too long is left to the driver.
 
-use inkwell::OptimizationLevel;
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 
 use crate::analysis::flow::loop_headers;
-use crate::diagnostic::Result;
 use crate::llvm::{FunctionExt, Machine, ModuleExt};
-use crate::pass::session::Session;
-use crate::pass::{Pass, Run};
 
 /// The limit on a function's loops times its instructions. hashcat's SHA-512 kernels come to
 /// 300,000, and the largest of CLBlast and ggml to a tenth of that.
@@ -30,21 +26,13 @@ const MAX_WORK: usize = 500_000;
 const MAX_BLOCKS: u32 = 2000;
 
 const PASSES: &str = "loop-mssa(loop-rotate,licm),simplifycfg,\
-    loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,\
-    loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>";
+    loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound;full-unroll-max=16>,\
+    loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound;full-unroll-max=16>";
 
-pub static PASS: Pass = Pass {
-    name: "vulkan-optimize-loops",
-    summary: "rotate and unroll loops, unless a function is too long for that",
-    run: Run::Plain(run),
-};
-
-fn run(module: &Module, session: &mut Session) -> Result<()> {
-    let machine = Machine::new(&module.triple(), &session.cpu, OptimizationLevel::Default);
+pub fn improve(module: &Module, machine: Option<&Machine>) {
     for function in module.definitions().into_iter().filter(|&function| is_worthwhile(function)) {
-        function.simplify_for(machine.as_ref(), PASSES);
+        function.simplify_for(machine, PASSES);
     }
-    Ok(())
 }
 
 fn is_worthwhile(function: FunctionValue) -> bool {

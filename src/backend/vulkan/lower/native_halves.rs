@@ -6,18 +6,15 @@
 //!
 //! ```llvm
 //! %q = fdiv afn half %a, %b     =>     %q = fptrunc(fpext(%a) / fpext(%b))
-//! %h = bitcast i16 %x to half   =>     %h = extractelement(bitcast(zext %x) to <2 x half>, 0)
 //! ```
 
-use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
-use inkwell::values::{FunctionValue, InstructionValue};
+use inkwell::values::InstructionValue;
 
 use super::accuracy::{Accuracy, on_device};
-use super::conversions;
 use crate::backend::vulkan::profile::{Profile, Subnormals};
-use crate::ir::{self, Cursor};
-use crate::llvm::{FunctionExt, InstructionExt, Type, Value};
+use crate::ir::Cursor;
+use crate::llvm::{InstructionExt, Type};
 
 /// Lets the device do an instruction, if that computes with halves.
 pub fn allow(instruction: InstructionValue) {
@@ -62,43 +59,4 @@ pub fn lower(old: InstructionValue, profile: &Profile) -> bool {
         _ => return false,
     }
     true
-}
-
-/// This must run after the last step that creates halves.
-pub fn finish<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>) {
-    for old in function.instructions() {
-        if old.get_opcode() == FPTrunc && old.value().ty().has_halves() && may_be_extended(old) {
-            conversions::pin_narrowing(module, old);
-        }
-    }
-    for old in function.instructions().into_iter().filter(|old| old.get_opcode() == BitCast) {
-        let source = old.operand(0);
-        match [source.ty(), old.value().ty()].map(Type::float_width) {
-            [None, Some(16)] => {
-                ir::replace(old, |cursor| from_bits(cursor, source, old.value().ty()))
-            }
-            [Some(16), None] => ir::replace(old, |cursor| {
-                let pair = cursor.with_part(source.ty().with_lanes(2).null(), 0, source);
-                cursor.resize(cursor.cast(BitCast, pair, cursor.int_type(32)), 16)
-            }),
-            _ => {}
-        }
-    }
-}
-
-/// Whether a driver might find the opposite conversion, and cancel the two.
-fn may_be_extended(conversion: InstructionValue) -> bool {
-    let mut users = conversion.value().users().into_iter().filter_map(Value::as_instruction);
-    users.any(|user| matches!(user.get_opcode(), FPExt | Phi | Select | FNeg))
-}
-
-/// A shader has no 16-bit integers here, so the half is a lane of the word that its bits came from.
-fn from_bits<'ctx>(cursor: &Cursor<'ctx>, bits: Value<'ctx>, half: Type<'ctx>) -> Value<'ctx> {
-    let made_by =
-        |x: Value<'ctx>, opcode| x.as_instruction().filter(|it| it.get_opcode() == opcode);
-    let source = made_by(bits, Trunc).map_or(bits, |truncation| truncation.operand(0));
-    let word = cursor.resize(source, 32);
-    let shift = made_by(word, LShr).filter(|shift| shift.operand(1).as_constant_int() == Some(16));
-    let (word, lane) = shift.map_or((word, 0), |shift| (shift.operand(0), 1));
-    cursor.part(cursor.cast(BitCast, word, half.with_lanes(2)), lane)
 }

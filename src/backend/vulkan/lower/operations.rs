@@ -12,7 +12,7 @@ use inkwell::values::InstructionOpcode::*;
 use inkwell::values::{FunctionValue, InstructionValue};
 
 use super::intrinsics::Expander;
-use super::{contraction, conversions, division, special_values, subnormals};
+use super::{contraction, conversions, division, quotients, special_values, subnormals};
 use crate::backend::vulkan::dialect::Primitive;
 use crate::backend::vulkan::profile::Profile;
 use crate::backend::vulkan::quirks::double_rounding;
@@ -41,10 +41,7 @@ pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, profil
         let expander = || Expander::before(module, old);
         match old.get_opcode() {
             _ if old.value().ty().scalar_bits().is_none() => {}
-            SRem => ir::replace(old, |cursor| {
-                let (a, b) = (old.operand(0), old.operand(1));
-                cursor.op(Sub, a, cursor.op(Mul, cursor.op(SDiv, a, b), b))
-            }),
+            SDiv | SRem => quotients::lower(old),
             AtomicRMW => atomics::replace_wrapping_step(old),
             // A `freeze` of a word stays to the very end, as it keeps an undefined lane from
             // spoiling its neighbours.
@@ -63,6 +60,11 @@ pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, profil
             Call if Primitive::of(old) == Some(Primitive::UpperProduct) => {
                 if profile.avoids.extended_products {
                     old.replace_with(expander().upper_product(old.operand(0), old.operand(1)));
+                }
+            }
+            Call if Primitive::of(old) == Some(Primitive::Dot) => {
+                if !profile.has_dot_products {
+                    expand_dot(old);
                 }
             }
             Call => {
@@ -90,5 +92,17 @@ fn widen_booleans(old: InstructionValue) {
             Some(predicate) => cursor.icmp(predicate, a, b),
             None => cursor.resize(cursor.op(old.get_opcode(), a, b), 1),
         }
+    });
+}
+
+fn expand_dot(dot: InstructionValue) {
+    let signed_sides = dot.operand(2).as_constant_int().unwrap_or(0) as usize;
+    ir::replace(dot, |cursor| {
+        let byte = |side: usize, lane: u64| {
+            let top = cursor.op_by(Shl, dot.operand(side), 24 - 8 * lane);
+            cursor.op_by(if side < signed_sides { AShr } else { LShr }, top, 24)
+        };
+        let products = (0..4).map(|lane| cursor.op(Mul, byte(0, lane), byte(1, lane)));
+        products.reduce(|a, b| cursor.op(Add, a, b)).expect("there are four")
     });
 }

@@ -12,15 +12,14 @@ use inkwell::module::Module;
 use inkwell::targets::TargetData;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::GlobalValue;
-use inkwell::values::InstructionOpcode::Store;
 use ocl_reflection::Content;
 
 use super::{addresses, builtins};
 use crate::analysis::kernel;
-use crate::backend::vulkan::dialect::{address, space};
+use crate::backend::vulkan::dialect::{address, after_prologue};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Cursor;
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, Value};
+use crate::llvm::{ModuleExt, Type, Value};
 use crate::pass::session::Session;
 
 /// As `relocation.h` has it. No device has addresses that start so.
@@ -89,11 +88,7 @@ pub fn list(sites: &[u32], content: &mut Vec<u8>, bytes: &mut u32) {
 /// Has each kernel relocate the buffer as soon as it has its address.
 pub fn call(module: &Module, session: &Session, content: &Content) -> Result<()> {
     for kernel in kernel::functions(module) {
-        let mut code = kernel.instructions().into_iter();
-        let received = code.rfind(|it| {
-            it.get_opcode() == Store && it.operand(1).ty().address_space() == Some(space::PRIVATE)
-        });
-        let cursor = Cursor::after(received.expect("each kernel receives the address"));
+        let cursor = Cursor::before(after_prologue(kernel));
         let arguments = [addresses::load(module, &cursor, content)];
         cursor.call(
             module.declare_for("__ocl_relocate", Type::of(cursor.context.void_type()), &arguments),

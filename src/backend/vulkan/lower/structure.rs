@@ -18,7 +18,9 @@ use inkwell::values::{BasicValue, FunctionValue, InstructionOpcode::*};
 use crate::analysis::flow::{reverse_post_order, terminator};
 use crate::analysis::kernel::Kernel;
 use crate::backend::vulkan::profile::Profile;
-use crate::backend::vulkan::quirks::{idle_barriers, linear_switches, loop_values};
+use crate::backend::vulkan::quirks::{
+    idle_barriers, linear_switches, loop_values, unsigned_floats,
+};
 use crate::backend::vulkan::shape;
 use crate::diagnostic::Result;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt};
@@ -43,6 +45,9 @@ fn run(module: &Module, session: &mut Session) -> Result<()> {
         }
         if profile.avoids.loop_values {
             loop_values::apply(module, function);
+        }
+        if profile.avoids.unsigned_floats {
+            unsigned_floats::apply(function);
         }
         Ok(())
     });

@@ -12,11 +12,11 @@
 
 use inkwell::IntPredicate::NE;
 use inkwell::module::{Linkage, Module};
-use inkwell::values::InstructionOpcode::{Alloca, Load};
+use inkwell::values::InstructionOpcode::Load;
 use inkwell::values::{FunctionValue, GlobalValue, InstructionValue};
 use ocl_reflection::{Content, Kernel, Location};
 
-use crate::backend::vulkan::dialect::{address, space};
+use crate::backend::vulkan::dialect::{address, after_prologue, space};
 use crate::backend::vulkan::interface::draft::Draft;
 use crate::ir::Cursor;
 use crate::llvm::{FunctionExt, InstructionExt, Value, VariableExt};
@@ -74,8 +74,7 @@ fn keep<'ctx>(
     function: FunctionValue<'ctx>,
     pushed: Value<'ctx>,
 ) -> Value<'ctx> {
-    let start = function.instructions().into_iter().find(|it| it.get_opcode() != Alloca);
-    let start = start.expect("a block has a terminator");
+    let start = after_prologue(function);
     let cursor = Cursor::before(start);
     let word = cursor.int_type(32);
     let variable = GlobalValue::zeroed(module, word, GLOBAL);

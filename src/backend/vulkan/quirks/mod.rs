@@ -9,4 +9,5 @@ pub mod long_tables;
 pub mod loop_values;
 pub mod odd_records;
 pub mod unheld_buffers;
+pub mod unsigned_floats;
 pub mod zero_divisions;

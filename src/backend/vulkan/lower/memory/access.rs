@@ -1,5 +1,7 @@
 //! Sends each load, store and atomic to the object that its pointer names at run time.
 
+use std::collections::HashMap;
+
 use inkwell::IntPredicate::ULT;
 use inkwell::targets::TargetData;
 use inkwell::values::InstructionOpcode::*;
@@ -108,6 +110,8 @@ pub struct Accesses<'a, 'ctx> {
     pub data: &'a TargetData,
     /// Whether work-items may see each other's writes to the device's memory.
     pub is_coherent: bool,
+    /// The size of an element of each [narrow array](super::narrow_locals).
+    pub narrow_locals: HashMap<Value<'ctx>, u64>,
 }
 
 impl<'ctx> Accesses<'_, 'ctx> {
@@ -171,6 +175,12 @@ impl<'ctx> Accesses<'_, 'ctx> {
         let (words, is_shared) = (object.words, object.kind == Kind::Shared);
         if is_shared && is_wide_atomic(access) {
             return self.views.wide_atomic(&cursor, access, [words, offset]);
+        }
+        if let Some(&size) = self.narrow_locals.get(&words) {
+            let total =
+                access.moved_type().as_basic().map_or(0, |it| self.data.get_store_size(&it));
+            let steps = Vec::from_iter((0..total).step_by(size as usize).map(|done| (done, size)));
+            return self.views.access(&cursor, access, [words, offset], &steps);
         }
         // Kernels cast pointers to vector types that they are not aligned for, and that works on most
         // devices. So a vector of words is used only where the offset is known to suit it.

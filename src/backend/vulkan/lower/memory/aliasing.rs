@@ -3,7 +3,8 @@
 //!
 //! Mesa moves a load from a `NonWritable` buffer past any store or barrier, although two arguments
 //! may be the same buffer. So a buffer that is not `restrict` is only marked if nothing is written
-//! after a store that might be to it, and if the work-items never wait for one another.
+//! after a store that might be to it, and if the work-items never wait for one another. The order of its
+//! loads then cannot matter, so it becomes `Restrict` too, which lets a GPU load it once for a sub-group.
 
 use std::collections::{HashMap, HashSet};
 
@@ -50,6 +51,10 @@ pub fn decorate<'ctx>(function: FunctionValue<'ctx>, origin: impl Fn(Value<'ctx>
         for variable in buffer.names.iter().filter_map(|name| name.as_global_variable()) {
             if is_read_only {
                 dialect::decorate(variable, NonWritable, None);
+                if !is_alone {
+                    dialect::remove_decoration(variable, Aliased);
+                    dialect::decorate(variable, Restrict, None);
+                }
             } else if is_alone && buffer.names.len() > 1 {
                 dialect::remove_decoration(variable, Restrict);
                 dialect::decorate(variable, Aliased, None);

@@ -15,6 +15,8 @@ mod access;
 mod aliasing;
 mod buffers;
 mod comparisons;
+mod indices;
+mod narrow_locals;
 mod numbers;
 mod objects;
 mod pointers;
@@ -97,10 +99,12 @@ fn lower<'ctx>(
     code.iter().try_for_each(|&old| access::check(kernel, &pointers, old))?;
     pointers.compute(arrays, function);
     let is_coherent = pointers.targets.device.is_some() && may_publish(function);
-    let accesses = Accesses { views, data: &data, is_coherent };
+    let narrow_locals = narrow_locals::choose(&code, &pointers, &data, &profile.integer_bytes);
+    let accesses = Accesses { views, data: &data, is_coherent, narrow_locals };
     // The accesses are taken last to first, because splitting a block moves all that follows.
     code.into_iter().rev().for_each(|old| accesses.lower(old, &pointers));
     let compared = pointers.identities.keys().map(|object| pointers.arguments[object]).collect();
+    indices::divide(function, &pointers.steps);
     pointers.erase();
     aliasing::decorate(function, |name| views.origin(name));
     Ok(compared)

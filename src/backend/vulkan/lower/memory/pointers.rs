@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 
 use inkwell::IntPredicate::EQ;
 use inkwell::module::Module;
@@ -46,6 +47,8 @@ pub struct Pointers<'a, 'ctx> {
     /// The pointers that may lie before their objects.
     pub receding: HashSet<Value<'ctx>>,
     pub numbers: Option<Numbers<'ctx>>,
+    /// The instructions that add up the offsets.
+    pub steps: HashSet<InstructionValue<'ctx>>,
     sizes: RefCell<HashMap<usize, Value<'ctx>>>,
     addresses: HashMap<Value<'ctx>, Address<'ctx>>,
 }
@@ -89,6 +92,7 @@ impl<'a, 'ctx> Pointers<'a, 'ctx> {
             unpacked: derived(code, |source| source.get_opcode() == IntToPtr),
             receding: derived(code, |source| (compares || subtracts) && recedes(source)),
             numbers: None,
+            steps: HashSet::new(),
             sizes: RefCell::default(),
             addresses: HashMap::new(),
             targets,
@@ -138,7 +142,12 @@ impl<'a, 'ctx> Pointers<'a, 'ctx> {
         let (mut phis, mut replacements) = (Vec::new(), Vec::new());
         for &user in &code {
             if is_pointer(user.value()) {
+                let previous = user.get_previous_instruction();
                 let address = self.derive(user, tags.as_ref());
+                let earlier =
+                    successors(user.get_previous_instruction(), |it| it.get_previous_instruction());
+                let added = earlier.take_while(|&it| Some(it) != previous);
+                self.steps.extend(added.filter(|_| user.get_opcode() == GetElementPtr));
                 self.addresses.extend(address.map(|address| (user.value(), address)));
                 phis.extend((user.get_opcode() == Phi).then_some(user));
                 continue;

@@ -76,7 +76,9 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
         let (is_volatile, mut loaded) = (access.get_volatile() == Ok(true), Vec::new());
         for &(done, size) in steps {
             let (start, width) = (8 * done, 8 * size as u32);
-            let index = cursor.op_by(LShr, cursor.op_by(Add, offset, done), size.ilog2().into());
+            // A driver joins neighbours only if their indices differ by a constant.
+            let index =
+                cursor.op_by(Add, cursor.op_by(LShr, offset, size.ilog2().into()), done / size);
             let whole = || cursor.builder.element(int, words, index);
             let lanes = (start..start + u64::from(width)).step_by(32);
             let (moved, lane_width) = (int.with_lanes(width.div_ceil(32)), width.min(32));
@@ -117,11 +119,13 @@ impl<'a, 'ctx> Views<'a, 'ctx> {
         (!is_store).then(|| copy.value())
     }
 
-    /// The view of each `local` variable that has one.
+    /// The view of `i64` of each `local` variable that has one.
     pub fn wide_locals(&self) -> HashMap<Value<'ctx>, Value<'ctx>> {
         let origins = self.origins.borrow();
         let all = origins.iter().map(|(&view, &words)| (words, view));
-        all.filter(|(words, _)| words.ty().address_space() == Some(space::WORKGROUP)).collect()
+        let is_local = |words: Value| words.ty().address_space() == Some(space::WORKGROUP);
+        all.filter(|&(words, view)| is_local(words) && dialect::element_bits(view) == Some(64))
+            .collect()
     }
 
     /// The array of words that a variable is, or is a view of.

@@ -1,14 +1,14 @@
 ; RUN: split-file %s %t && %python %t/calls.py > %t/calls.ll
 ; RUN: cat %t/helpers.ll %t/calls.ll > %t/all.ll
-; RUN: %check-pass vulkan-keep-calls %t/all.ll | FileCheck %s
+; RUN: %check-pass vulkan-optimize %t/all.ll | FileCheck %s
 
+; A helper with branches stays a call only if it has very many.
 ; CHECK-LABEL:      @often(
-; CHECK-COUNT-1001: call void @branches(i1 %c) [[KEPT:#[0-9]+]]
+; CHECK-COUNT-1001: call void @branches(
 ; CHECK-LABEL:      @less_often(
-; CHECK-COUNT-1000: call void @branches(i1 %c){{$}}
+; CHECK-NOT:        call void @branches(
 ; CHECK-LABEL:      @no_branches(
-; CHECK-COUNT-3000: call void @straight(i1 %c){{$}}
-; CHECK:            attributes [[KEPT]] = { noinline }
+; CHECK-NOT:        call void @straight(
 
 ;--- helpers.ll
 target triple = "spirv32-unknown-unknown"
@@ -16,12 +16,16 @@ target triple = "spirv32-unknown-unknown"
 define void @branches(i1 %c) {
   br i1 %c, label %then, label %end
 then:
+  call void @use()
   br label %end
 end:
   ret void
 }
 
+declare void @use()
+
 define void @straight(i1 %c) {
+  call void @use()
   ret void
 }
 
