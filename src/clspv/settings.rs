@@ -93,10 +93,12 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let mut options = Options::default();
-        options.target = Some(Target::Vulkan);
-        options.spirv_minor_version = Some(0);
-        options.libclc = std::env::var_os("OCL_OPT_LIBCLC").map(PathBuf::from);
+        let mut options = Options {
+            target: Some(Target::Vulkan),
+            spirv_minor_version: Some(0),
+            libclc: std::env::var_os("OCL_OPT_LIBCLC").map(PathBuf::from),
+            ..Options::default()
+        };
         let device = &mut options.vulkan.device;
         device.features = Some(ASSUMED.into());
         device.native_builtins = Some(Vec::new());

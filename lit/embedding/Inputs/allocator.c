@@ -4,15 +4,15 @@
 #include <stdint.h>
 #include <string.h>
 
-void *__libc_memalign(size_t alignment, size_t size);
-void __libc_free(void *block);
+void *libc_memalign(size_t alignment, size_t size) __asm__("__libc_memalign");
+void libc_free(void *block) __asm__("__libc_free");
 
 typedef struct { void *start; size_t size, mark, zero; } Header;
 #define MARK 0x600df00d
 
 void *memalign(size_t alignment, size_t size) {
   size_t lead = alignment > sizeof(Header) ? alignment : sizeof(Header);
-  char *start = __libc_memalign(lead, lead + size);
+  char *start = libc_memalign(lead, lead + size);
   if (!start)
     return NULL;
   ((Header *)(start + lead))[-1] = (Header){start, size, MARK, 0};
@@ -31,7 +31,7 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 void free(void *block) {
   if (block) {
     assert(((Header *)block)[-1].mark == MARK);
-    __libc_free(((Header *)block)[-1].start);
+    libc_free(((Header *)block)[-1].start);
   }
 }
 

@@ -31,7 +31,7 @@ static int run(const ocl_opt_result *spirv) {
   size_t one = 1;
   cl_mem out = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof result, &result, NULL);
   cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
-  assert(!clSetKernelArg(kernel, 0, sizeof out, &out));
+  assert(!clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void *)&out));
   assert(!clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, NULL, 0, NULL, NULL));
   assert(!clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof result, &result, 0, NULL, NULL));
   return result;

@@ -8,20 +8,21 @@ import ocl_opt
 
 SOURCE = b"kernel void k(global int *out) { *out = 2 * sqrt(441.0f + *out); }"
 ALL_DEVICES, COPY_HOST_POINTER = c_uint64(0xFFFFFFFF), c_uint64(32)
+TARGETS: list[ocl_opt.Target] = ["vulkan", "cuda", "spirv"]
 opencl = ctypes.CDLL("libOpenCL.so.1")
 
 
-def call(name, *arguments):
+def call(name: str, *arguments: object) -> None:
     assert getattr(opencl, name)(*arguments) == 0, name
 
 
-def create(name, *arguments):
+def create(name: str, *arguments: object) -> c_void_p:
     function = getattr(opencl, "clCreate" + name)
     function.restype = c_void_p
     return c_void_p(function(*arguments, None))
 
 
-def run(spirv=None):
+def run(spirv: bytes = b"") -> int:
     platform, device, result = c_void_p(), c_void_p(), c_int()
     call("clGetPlatformIDs", 1, byref(platform), None)
     call("clGetDeviceIDs", platform, ALL_DEVICES, 1, byref(device), None)
@@ -47,5 +48,5 @@ for step in sys.argv[1:]:
     elif step == "pocl":
         print("pocl:", run())
     else:
-        codes = [ocl_opt.compile(SOURCE, target)[0] for target in ["vulkan", "cuda", "spirv"]]
+        codes = [ocl_opt.compile(SOURCE, target)[0] for target in TARGETS]
         print("ours:", run(codes[-1]))

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use image::ImageFormat;
 
-/// What users keep numbers in: its name, its extensions, and the bytes that it starts with. No
-/// start is so short that raw numbers would often have it.
-const KINDS: &[(&str, &[&str], &[&[u8]])] = &[
+/// A format's name, its extensions, and the bytes that it starts with.
+type Kind = (&'static str, &'static [&'static str], &'static [&'static [u8]]);
+
+/// What users keep numbers in. No start is so short that raw numbers would often have it.
+const KINDS: &[Kind] = &[
     ("an .npy file", &["npy"], &[b"\x93NUMPY"]),
     ("a ZIP archive, such as an .npz file", &["npz", "zip", "pt", "pth"], &[b"PK\x03\x04"]),
     ("a table in text", &["csv", "tsv", "json", "jsonl", "xml", "yaml", "yml"], &[]),

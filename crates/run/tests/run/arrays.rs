@@ -77,7 +77,7 @@ fn a_file_with_a_format_is_not_taken_for_raw_bytes() {
         ("a.bin", b"PK\x03\x04\0\0\0\0", "a ZIP archive"),
         ("a", b"\x89PNG\r\n\x1a\n", "a picture"),
         ("a.dat", b"1,2\n3,4\n", "a list of numbers"),
-        ("a.dat", b"\xff\xfe1\0;\02\0\n\0.\0", "a list of numbers"),
+        ("a.dat", b"\xff\xfe1\0;\x002\0\n\0.\0", "a list of numbers"),
         ("a.dat", b"\xef\xbb\xbfgain\r\n0,5\r\nNaN\r\n\n", "this is text"),
         ("a.txt", b"gain", "it is text"),
         ("a.safetensors", &[8, 0, 0, 0], "a file of tensors"),

@@ -17,8 +17,6 @@ pub static QUIRK: Quirk = Quirk {
     report: None,
 };
 
-/// `CL_R`, the channel order that SPIR-V numbers 0.
-
 pub fn is_query(symbol: &str) -> bool {
     matches!(Builtin::from_symbol(symbol), Some(Builtin::Query { query: Query::ChannelOrder, .. }))
 }

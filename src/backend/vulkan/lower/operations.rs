@@ -57,22 +57,18 @@ pub fn expand<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, profil
             }
             FAdd | FSub => contraction::fuse(module, old),
             FDiv => division::lower(module, old, profile),
-            Call if Primitive::of(old) == Some(Primitive::UpperProduct) => {
-                if profile.avoids.extended_products {
+            Call => match Primitive::of(old) {
+                Some(Primitive::UpperProduct) if profile.avoids.extended_products => {
                     old.replace_with(expander().upper_product(old.operand(0), old.operand(1)));
                 }
-            }
-            Call if Primitive::of(old) == Some(Primitive::Dot) => {
-                if !profile.has_dot_products {
-                    expand_dot(old);
+                Some(Primitive::Dot) if !profile.has_dot_products => expand_dot(old),
+                _ => {
+                    let new = old
+                        .intrinsic()
+                        .and_then(|name| expander().intrinsic(&name, &old.arguments(), old));
+                    new.into_iter().for_each(|new| old.replace_with(new));
                 }
-            }
-            Call => {
-                let new = old
-                    .intrinsic()
-                    .and_then(|name| expander().intrinsic(&name, &old.arguments(), old));
-                new.into_iter().for_each(|new| old.replace_with(new));
-            }
+            },
             _ => {}
         }
     }
