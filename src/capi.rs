@@ -40,7 +40,8 @@ pub struct ocl_opt_file {
 /// The child process that does the work, so that a crash or a hang is only an error.
 #[repr(C)]
 pub struct ocl_opt_isolation {
-    /// The ocl-opt to run, of this library's version; NULL for the one on the PATH.
+    /// The ocl-opt to run, of this library's version; NULL for the one that came in the same wheel
+    /// or archive, or else the one on the PATH.
     pub program: *const c_char,
     /// The time by the clock after which it is killed; 0 for a minute.
     pub milliseconds: u64,

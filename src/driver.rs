@@ -13,7 +13,7 @@ use crate::Target;
 use crate::analysis::doubles::stray_doubles;
 use crate::diagnostic::{Diagnostic, Error, Fault, Result};
 use crate::frontend::{Source, compile_source, link_all, parse_ir};
-use crate::llvm::{Machine, ModuleExt};
+use crate::llvm::{ModuleExt, installation, llc};
 use crate::options::{Format, Level, Options};
 use crate::pipeline::output::emit;
 use crate::pipeline::{lower, lower_for, tie};
@@ -155,10 +155,10 @@ impl Request {
 
     fn check_installation(&self, module: &Module) -> Result<()> {
         // Vulkan has SPIR-V's triples, but its own writer.
-        match Machine::missing_program(&module.triple()) {
-            Some(llc) if self.options.target != Some(Target::Vulkan) => {
-                let error = Diagnostic::new(format!("there is no {}", llc.display()));
-                Err(error.help("install llvm-22").blaming(Fault::Installation).into())
+        match llc::missing_program(&module.triple()) {
+            Some(program) if self.options.target != Some(Target::Vulkan) => {
+                let error = Diagnostic::new(format!("there is no {}", program.display()));
+                Err(error.help(installation::remedy("llvm-22")).blaming(Fault::Installation).into())
             }
             _ => Ok(()),
         }

@@ -132,8 +132,6 @@ mod pipeline;
 mod plugin;
 mod resolve;
 
-#[doc(hidden)]
-pub use compile::child::serve_parent;
 pub use compile::{Compiled, Isolation, Program, compile};
 pub use diagnostic::{Diagnostic, Error as CompileError, ErrorKind, Position};
 pub use frontend::{Source, compile_source, link, parse_ir};
@@ -144,3 +142,5 @@ pub use options::{
 };
 pub use pipeline::lower;
 pub use pipeline::output::emit;
+#[doc(hidden)]
+pub use {compile::child::serve_parent, llvm::llc::serve_back_end};

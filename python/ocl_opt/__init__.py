@@ -2,7 +2,8 @@
 
     code, reflection = ocl_opt.compile("kernel void k() {}", target="vulkan")
 
-It loads libocl_opt.so, or the file that OCL_OPT_LIBRARY names. Other threads run during a compile.
+It loads the file that OCL_OPT_LIBRARY names, or else the libocl_opt.so beside it, or else the
+system's. Other threads run during a compile.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ import os
 import warnings
 from collections.abc import Mapping
 from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint64, c_void_p
+from pathlib import Path
 from typing import Any, Literal
 
 __all__ = ["BuildWarning", "CompileError", "ErrorKind", "Isolation", "Target", "compile", "version"]
@@ -55,7 +57,7 @@ class Isolation:
 
     seconds: float = 60
     memory_bytes: int = 4 << 30
-    program: str | os.PathLike[str] = "ocl-opt"
+    program: str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
         if not (0 < self.seconds * 1000 < 2**64 and 0 < self.memory_bytes < 2**64):
@@ -85,8 +87,8 @@ def compile(
         header_count=len(headers or {}),
     )
     if isolation:
-        path, milliseconds = os.fsencode(isolation.program), math.ceil(isolation.seconds * 1000)
-        limits = _Isolation(_c_string(path), milliseconds, isolation.memory_bytes)
+        path = None if isolation.program is None else _c_string(os.fsencode(isolation.program))
+        limits = _Isolation(path, math.ceil(isolation.seconds * 1000), isolation.memory_bytes)
         program.isolation = ctypes.pointer(limits)
     pointer = _library().ocl_opt_compile(program)
     try:
@@ -139,8 +141,10 @@ class _Result(ctypes.Structure):
 
 @functools.cache
 def _library() -> ctypes.CDLL:
+    beside = Path(__file__).with_name("libocl_opt.so")
+    default = str(beside) if beside.exists() else beside.name
     try:
-        library = ctypes.CDLL(os.environ.get("OCL_OPT_LIBRARY") or "libocl_opt.so")
+        library = ctypes.CDLL(os.environ.get("OCL_OPT_LIBRARY") or default)
     except OSError as cause:
         advice = "help: install ocl-opt's package, or set OCL_OPT_LIBRARY to libocl_opt.so"
         raise CompileError(ErrorKind.MISSING_TOOL, f"error: {cause}\n{advice}\n") from cause

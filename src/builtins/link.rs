@@ -6,12 +6,10 @@ use inkwell::module::Module;
 use super::quirks::{self, huge_powers, lazy_reader, log_gamma, saturated_nan};
 use super::{c_maths, half_builtins, maths};
 use crate::diagnostic::{Diagnostic, Error, Fault, Result};
-use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, demangle, map_file};
+use crate::llvm::{FunctionExt, InstructionExt, ModuleExt, Type, demangle, installation, map_file};
 use crate::opencl::function_name;
 use crate::options::Options;
 use crate::pass::session::Session;
-
-const LIBCLC: &str = "/usr/lib/clc";
 
 /// Where a target's built-ins come from.
 pub struct Libraries<'a> {
@@ -49,11 +47,12 @@ pub fn libclc(module: &Module, session: &Session, file: &str) -> Result<()> {
     if !has_unresolved_calls(module) {
         return Ok(());
     }
-    let path = session.options.libclc.as_deref().unwrap_or(LIBCLC.as_ref()).join(file);
+    let path = session.options.libclc.clone().unwrap_or_else(installation::libclc).join(file);
     let error = |cause: String| {
+        let remedy = installation::remedy("libclc-22");
         Diagnostic::new(format!("cannot link {}: {cause}", path.display()))
             .blaming(Fault::Installation)
-            .help("install libclc-22, or name the folder that holds its bitcode with --libclc")
+            .help(format!("{remedy}, or name the folder that holds libclc's bitcode with --libclc"))
     };
     let bitcode = map_file(&path).map_err(error)?;
     link_checked(module, session.options, bitcode.as_slice(), &|_| false, error)

@@ -6,8 +6,7 @@ use std::thread;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// LLVM recurses deeply, and expects the stack of a main thread.
-const STACK_BYTES: usize = 8 << 20;
+use crate::llvm::STACK_BYTES;
 
 /// The results of `work`, in the order of `items`. `jobs` is by default the number of cores.
 pub fn map<T: Sync, R: Send>(

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use super::job::{Compiled, Job};
 use crate::diagnostic::{Diagnostic, Error, Fault};
-use crate::llvm::{self, guest};
+use crate::llvm::{self, guest, installation};
 
 const FLAG: &str = "--compile-for-parent";
 const GREETING: &str = concat!("ocl-opt ", env!("CARGO_PKG_VERSION"), "\n");
@@ -26,7 +26,8 @@ const SIGNS_OF_NO_MEMORY: [&str; 3] = ["out of memory", "std::bad_alloc", "memor
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Isolation {
-    /// The `ocl-opt` to run, of this library's version. By default the one on the `PATH`.
+    /// The `ocl-opt` to run, of this library's version. By default the one that came in the same
+    /// wheel or archive, or else the one on the `PATH`.
     pub program: PathBuf,
     /// The time by the clock after which the child is killed. By default a minute.
     pub time: Duration,
@@ -36,7 +37,8 @@ pub struct Isolation {
 
 impl Default for Isolation {
     fn default() -> Self {
-        Self { program: "ocl-opt".into(), time: Duration::from_secs(60), memory_bytes: 4 << 30 }
+        let program = installation::compiler().unwrap_or_else(|| "ocl-opt".into());
+        Self { program, time: Duration::from_secs(60), memory_bytes: 4 << 30 }
     }
 }
 

@@ -9,7 +9,7 @@ use std::num::NonZeroUsize;
 use self::job::Job;
 use crate::Target;
 use crate::diagnostic::{Diagnostic, Error, Fault};
-use crate::llvm::{guest, loader};
+use crate::llvm::{guest, installation, loader};
 
 pub use self::child::Isolation;
 pub use self::job::Compiled;
@@ -97,11 +97,11 @@ pub fn in_host<T: Send + 'static>(
 fn guard<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Error> + Send + 'static,
 ) -> Result<T, Error> {
-    guest::run(work).unwrap_or_else(|cause| Err(Diagnostic::bug(cause).into()))
+    guest::run(guest::STACK_BYTES, work).unwrap_or_else(|cause| Err(Diagnostic::bug(cause).into()))
 }
 
 fn check_llvm() -> Result<(), Error> {
     let Some(cause) = loader::failure() else { return Ok(()) };
     let error = Diagnostic::new(format!("cannot load LLVM: {cause}"));
-    Err(error.help("install libllvm22, or use isolation").blaming(Fault::Installation).into())
+    Err(error.help(installation::remedy("libllvm22")).blaming(Fault::Installation).into())
 }

@@ -16,10 +16,22 @@ use super::source::{Source, default_clang, without_depfile};
 use crate::diagnostic::{Diagnostic, Fault, Result};
 use crate::llvm;
 use crate::llvm::clang::Report;
+use crate::llvm::installation::{self, IS_STANDALONE};
 
 /// Flags that the library treats as the program does, and whose value is the next word.
-const WITH_VALUE: [&str; 8] =
-    ["-D", "-U", "-I", "-include", "-MF", "-MT", "-MQ", "-header-include-file"];
+const WITH_VALUE: [&str; 11] = [
+    "-D",
+    "-U",
+    "-I",
+    "-idirafter",
+    "-include",
+    "-iquote",
+    "-isystem",
+    "-MF",
+    "-MT",
+    "-MQ",
+    "-header-include-file",
+];
 
 /// The starts of other such flags. The rest may print, load a plugin or set LLVM's own options.
 const STARTS: [&str; 17] = [
@@ -77,8 +89,13 @@ impl<'a> Clang<'a> {
     pub fn compile<'ctx>(&self, context: &'ctx Context) -> Result<Outcome<'ctx>> {
         let Source { path, clang, flags, .. } = self.source;
         let name = path.display().to_string();
-        let (module, report) = if *clang == default_clang() && suit_the_library(flags) {
+        let (is_default, unsuitable) = (*clang == default_clang(), unsuitable_flag(flags));
+        let (module, report) = if is_default && unsuitable.is_none() {
             self.run_library(Some(context))?
+        } else if let Some(flag) = unsuitable.filter(|_| is_default && IS_STANDALONE) {
+            let error = Diagnostic::new(format!("the built-in clang does not take '{flag}'"));
+            let error = error.help("name a clang 22 with --clang");
+            return Err(error.blaming(Fault::Installation).into());
         } else {
             let Output { status, stdout, stderr } = self.run_program()?;
             let module = status.success().then(|| parse_ir(context, &stdout, &name)).transpose()?;
@@ -106,11 +123,17 @@ impl<'a> Clang<'a> {
         context: Option<&'ctx Context>,
     ) -> Result<(Option<Module<'ctx>>, Report)> {
         let mut command = vec![default_clang().into(), "-fno-color-diagnostics".into()];
+        if let Some(folder) = installation::private_folder() {
+            command.extend(["-resource-dir".into(), folder.into()]);
+        }
         command.extend(self.flags.iter().cloned().chain([self.input().into()]));
         llvm::clang::run(context, self.may_skip_bodies, &command, &self.source.files).map_err(
             |cause| {
                 let error = Diagnostic::new(format!("cannot run clang's library: {cause}"));
-                error.help("install libclang-cpp22").blaming(Fault::Installation).into()
+                error
+                    .help(installation::remedy("libclang-cpp22"))
+                    .blaming(Fault::Installation)
+                    .into()
             },
         )
     }
@@ -155,7 +178,8 @@ impl<'a> Clang<'a> {
     }
 }
 
-fn suit_the_library(flags: &[OsString]) -> bool {
+/// The first flag that only the program takes.
+fn unsuitable_flag(flags: &[OsString]) -> Option<String> {
     let mut words = flags.iter().map(|flag| flag.to_string_lossy()).filter(|it| it != "-Xclang");
     while let Some(word) = words.next() {
         // `-Wp,` and its like pass on any flag at all.
@@ -164,10 +188,10 @@ fn suit_the_library(flags: &[OsString]) -> bool {
         if WITH_VALUE.contains(&&*word) {
             words.next();
         } else if !is_known && word != "-g" && word != "-w" {
-            return false;
+            return Some(word.into_owned());
         }
     }
-    true
+    None
 }
 
 fn overlay(clang: &mut Command, files: &[(PathBuf, Vec<u8>)]) -> io::Result<TempDir> {
@@ -189,8 +213,9 @@ fn overlay(clang: &mut Command, files: &[(PathBuf, Vec<u8>)]) -> io::Result<Temp
 mod tests {
     #[test]
     fn only_known_flags_go_to_the_library() {
-        let suits =
-            |text: &str| super::suit_the_library(&Vec::from_iter(text.split(' ').map(Into::into)));
+        let suits = |text: &str| {
+            super::unsuitable_flag(&Vec::from_iter(text.split(' ').map(Into::into))).is_none()
+        };
         assert!(suits("-D -v -Ia -Wall -g -Xclang -header-include-file -Xclang list"));
         for flags in ["-v", "-Xclang -ast-dump", "-mllvm -debug", "-Wp,-v", "-DX @more"] {
             assert!(!suits(flags), "{flags}");

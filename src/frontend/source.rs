@@ -1,10 +1,11 @@
 //! An OpenCL C file, and how to compile it.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::ir::check_size;
 use crate::diagnostic::Result;
+use crate::llvm::installation;
 
 /// An OpenCL C file, and how to compile it.
 #[derive(Clone, Debug)]
@@ -27,7 +28,7 @@ pub struct Source {
 }
 
 pub(super) fn default_clang() -> PathBuf {
-    Path::new(env!("OCL_OPT_LLVM_BINDIR")).join("clang")
+    installation::llvm_program("clang")
 }
 
 /// `source` with this text in place of its file. `name` stands for it in messages.

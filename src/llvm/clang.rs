@@ -1,8 +1,4 @@
-//! Clang as a library.
-//!
-//! Loading libclang-cpp takes a third as long as loading LLVM, and neither the plugin nor a run on
-//! IR should pay for that. So nothing links it but `shim/clang.cpp`, a small shared library that is
-//! embedded here and loaded on first use.
+//! Clang as a library, by way of `shim/clang.cpp`. It is loaded on first use.
 
 use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_void};
@@ -16,8 +12,6 @@ use inkwell::module::Module;
 use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
 
 use super::loader;
-
-const SHIM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/clang.so"));
 
 /// Mirrors `OclFile`.
 #[repr(C)]
@@ -161,7 +155,6 @@ fn c_strings<'a>(words: impl Iterator<Item = &'a OsStr>) -> Result<Vec<CString>,
 }
 
 fn load() -> Result<Entry, String> {
-    let library = loader::load(SHIM, env!("OCL_OPT_CLANG_LIBRARY"))?;
-    // SAFETY: the library is our own and is never unloaded, and its function has this type.
-    unsafe { library.get(c"OclRunClang") }.map(|entry| *entry).map_err(|cause| cause.to_string())
+    // SAFETY: the library is never unloaded, and its function has this type.
+    loader::clang_entry().map(|entry| unsafe { std::mem::transmute::<*mut c_void, Entry>(entry) })
 }

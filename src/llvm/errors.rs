@@ -15,13 +15,8 @@ use super::take_message;
 /// Left to itself LLVM prints such an error and exits, or carries on as if all were well.
 pub(super) fn catch_errors<T>(context: ContextRef, work: impl FnOnce() -> T) -> Result<T, String> {
     extern "C" fn record(info: LLVMDiagnosticInfoRef, errors: *mut c_void) {
-        // SAFETY: `errors` is the vector below, and the description is a fresh message.
-        unsafe {
-            if LLVMGetDiagInfoSeverity(info) == LLVMDiagnosticSeverity::LLVMDSError {
-                let description = take_message(LLVMGetDiagInfoDescription(info));
-                (*errors.cast::<Vec<String>>()).extend(description);
-            }
-        }
+        // SAFETY: `errors` is the vector below.
+        unsafe { &mut *errors.cast::<Vec<String>>() }.extend(error_in(info));
     }
     let mut errors = Vec::<String>::new();
     let context = context.raw();
@@ -40,6 +35,26 @@ pub(super) fn catch_errors<T>(context: ContextRef, work: impl FnOnce() -> T) -> 
     match errors.is_empty() {
         true => Ok(result),
         false => Err(errors.join("\n")),
+    }
+}
+
+/// Makes the first error end the process, before the crash that may follow from it.
+pub(super) fn exit_on_error(context: ContextRef) {
+    extern "C" fn exit(info: LLVMDiagnosticInfoRef, _: *mut c_void) {
+        if let Some(error) = error_in(info) {
+            eprintln!("{error}");
+            std::process::exit(1);
+        }
+    }
+    // SAFETY: the handler uses no data.
+    unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(exit), std::ptr::null_mut()) }
+}
+
+fn error_in(info: LLVMDiagnosticInfoRef) -> Option<String> {
+    // SAFETY: LLVM gives its handlers a live diagnostic, and the description is a fresh message.
+    unsafe {
+        let is_error = LLVMGetDiagInfoSeverity(info) == LLVMDiagnosticSeverity::LLVMDSError;
+        is_error.then(|| take_message(LLVMGetDiagInfoDescription(info)))?
     }
 }
 

@@ -148,15 +148,15 @@ unsafe extern "C" {
     pub fn OclSwapFlag(name: *const c_char, value: bool) -> bool;
     pub fn OclDemangle(symbol: *const c_char, length: usize) -> *mut c_char;
     pub fn OclIntrinsicBaseName(id: c_uint, length: *mut usize) -> *const c_char;
-    pub fn OclOnFatalErrorInThread(hook: extern "C" fn(*const c_char) -> !);
+    pub fn OclOnFatalErrorInThread(hook: extern "C" fn(*const c_char, *const c_char) -> !);
     pub fn OclOnCrash(hook: extern "C" fn(*const c_char, *const c_char));
-    pub fn OclEmitGuarded(
+    pub fn OclEmit(
         machine: LLVMTargetMachineRef,
         module: LLVMModuleRef,
         file_type: LLVMCodeGenFileType,
         error: *mut *mut c_char,
         code: *mut LLVMMemoryBufferRef,
-    ) -> bool;
+    );
 }
 
 // value_map.cpp

@@ -1,4 +1,4 @@
-//! Work inside somebody else's process, which must not notice a panic or a fatal error in LLVM.
+//! Work on a thread of its own, so that a panic or a fatal error in LLVM ends only that thread.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, c_char};
@@ -25,13 +25,16 @@ enum Thread {
     SleepsForever,
 }
 
-/// Whether this thread is one that [`run`] started. It must then leave the signals alone.
+/// Whether this thread is one that [`run`] started.
 pub fn is_guest() -> bool {
     REPORT.try_with(|report| report.borrow().is_some()).unwrap_or(false)
 }
 
 /// Runs `work` on a thread of its own. The error is the text of a panic or of a fatal error.
-pub fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, String> {
+pub fn run<T: Send + 'static>(
+    stack_bytes: usize,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, String> {
     let (sender, receiver) = mpsc::channel();
     let body = move || {
         silence_panics();
@@ -46,7 +49,7 @@ pub fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Resu
         });
         let _ = sender.send((outcome, Thread::Ends));
     };
-    let builder = thread::Builder::new().name("ocl-opt".into()).stack_size(STACK_BYTES);
+    let builder = thread::Builder::new().name("ocl-opt".into()).stack_size(stack_bytes);
     let thread = builder.spawn(body).map_err(|cause| format!("cannot start a thread: {cause}"))?;
     let (outcome, fate) = receiver.recv().map_err(|_| "the thread gave no outcome")?;
     if let Thread::Ends = fate {
@@ -56,12 +59,22 @@ pub fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Resu
 }
 
 /// LLVM exits if this returns, and its frames can be neither unwound nor jumped over.
-extern "C" fn abandon(reason: *const c_char) -> ! {
-    // SAFETY: it is a C string.
-    let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
-    REPORT.with_borrow(|it| it.as_ref().map(|report| report(format!("LLVM gave up: {reason}"))));
+extern "C" fn abandon(reason: *const c_char, function: *const c_char) -> ! {
+    // SAFETY: both are C strings.
+    let [reason, function] = [reason, function].map(|it| unsafe { CStr::from_ptr(it) });
+    let cause = format!("LLVM gave up: {}", reason.to_string_lossy());
+    let cause = with_function(cause, &function.to_string_lossy());
+    REPORT.with_borrow(|it| it.as_ref().map(|report| report(cause)));
     loop {
         thread::park();
+    }
+}
+
+/// Adds the function in which LLVM failed, if that is known and the text does not have it.
+pub(super) fn with_function(cause: String, function: &str) -> String {
+    match function.is_empty() || cause.contains("In function: ") {
+        true => cause,
+        false => format!("{cause} (in '{function}')"),
     }
 }
 
@@ -85,11 +98,14 @@ mod tests {
     use crate::Options;
 
     fn panics() {
-        assert_eq!(super::run(|| panic!("on purpose")), Err::<(), _>("panic: on purpose".into()));
+        assert_eq!(
+            super::run(super::STACK_BYTES, || panic!("on purpose")),
+            Err::<(), _>("panic: on purpose".into())
+        );
     }
 
     fn makes_llvm_give_up() {
-        let outcome = super::run(|| {
+        let outcome = super::run(super::STACK_BYTES, || {
             let (context, ir) =
                 (Context::create(), b"define i8 @f() { %x = add i8 1, 0 ret i8 %x }");
             let passes = Some("function(instcombine<verify-fixpoint;max-iterations=0>)".into());

@@ -19,7 +19,9 @@ mod errors;
 mod ffi;
 mod function;
 pub mod guest;
+pub mod installation;
 mod instruction;
+pub mod llc;
 pub mod loader;
 mod memory;
 mod metadata;
@@ -44,7 +46,7 @@ use llvm_sys::core::LLVMDisposeMessage;
 use llvm_sys::prelude::LLVMValueRef;
 
 pub use builder::BuilderExt;
-pub use codegen::Machine;
+pub use codegen::{Machine, STACK_BYTES};
 pub use debug::source_variables;
 pub use function::{FunctionExt, attribute_kind, is_library_name};
 pub use instruction::InstructionExt;

@@ -24,8 +24,16 @@ pub fn version() -> String {
     format!("{major}.{minor}.{patch}")
 }
 
+static FLAGS: OnceLock<Vec<String>> = OnceLock::new();
+
+/// What [`set_flags`] was given, which a child process needs too.
+pub fn flags() -> &'static [String] {
+    FLAGS.get().map_or(&[], Vec::as_slice)
+}
+
 /// Sets LLVM's own command-line flags. LLVM exits if it does not know one.
 pub fn set_flags(flags: &[String]) {
+    FLAGS.get_or_init(|| flags.to_vec());
     let flags: Vec<_> = flags.iter().filter_map(|flag| CString::new(&**flag).ok()).collect();
     let mut argv = vec![c"ocl-opt".as_ptr()];
     argv.extend(flags.iter().map(|flag| flag.as_ptr()));
@@ -57,14 +65,16 @@ pub fn end_with_parent() -> io::Result<()> {
 /// Makes allocations fail once this process has so much writable memory, and keeps the crash that
 /// follows from leaving a core file.
 pub fn limit_memory(bytes: u64) -> io::Result<()> {
-    for (resource, most) in [(Resource::Data, bytes), (Resource::Core, 0)] {
-        let old = getrlimit(resource);
-        setrlimit(
-            resource,
-            Rlimit { current: Some(old.current.unwrap_or(most).min(most)), ..old },
-        )?;
-    }
-    Ok(())
+    lower_limit(Resource::Data, bytes).and_then(|()| leave_no_core())
+}
+
+pub fn leave_no_core() -> io::Result<()> {
+    lower_limit(Resource::Core, 0)
+}
+
+fn lower_limit(resource: Resource, most: u64) -> io::Result<()> {
+    let old = getrlimit(resource);
+    Ok(setrlimit(resource, Rlimit { current: Some(old.current.unwrap_or(most).min(most)), ..old })?)
 }
 
 /// Asks for huge pages under the next 64 MiB of the heap, which saves most of its page faults.

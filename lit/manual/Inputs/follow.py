@@ -21,10 +21,12 @@ CHECKOUT = Path(__file__).resolve().parents[3]
 
 def commands(block: str, builds: bool) -> Iterator[str]:
     for line in block.splitlines():
+        # scripts/test would run this script again, and scripts/try-wheel tries the wheel.
+        if line.startswith(("scripts/test", "scripts/wheel", "pip install")):
+            continue
         if not line.startswith(("scripts/", "cargo ")):
             yield line
-        # scripts/test would run this script again.
-        elif builds and not line.startswith("scripts/test"):
+        elif builds:
             yield f"(cd {quote(str(CHECKOUT))}\n{line}\n)"
 
 

@@ -18,6 +18,10 @@ use ocl_opt::inkwell::context::Context;
 use ocl_opt::{CompileError as Error, Diagnostic};
 
 fn main() -> ExitCode {
+    // That child leaves its crashes for the parent to report.
+    if let Some(status) = ocl_opt::serve_back_end() {
+        return status;
+    }
     report::handle_crashes();
     if let Some(status) = ocl_opt::serve_parent() {
         return status;

@@ -1,5 +1,4 @@
-// Runs clang in this process. This file is a shared library of its own, which
-// ../clang.rs loads.
+// Runs clang in this process. Called from ../clang.rs.
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticSema.h"

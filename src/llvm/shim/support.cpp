@@ -7,7 +7,6 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Signals.h"
@@ -21,45 +20,31 @@ using namespace llvm;
 
 namespace {
 
-void (*LastWords)(const char *Reason, const char *Function);
-thread_local void (*AbandonThread)(const char *Reason);
-thread_local std::string FatalReason;
-// The function that LLVM was working on when it failed, or "".
-thread_local char Culprit[256];
-// The pass that was working on it.
-thread_local char CulpritPass[256];
+using Hook = void (*)(const char *Reason, const char *Function);
+Hook LastWords;
+thread_local Hook AbandonThread;
 
-// Each pass manager keeps an entry "Running pass P on function F" on the stack.
-// The heap may be broken by now, so the text stays off it.
-void findCulprit() {
+// Calls the hook with the function that LLVM was working on, or "". Each pass
+// manager keeps an entry "Running pass P on function F" on the stack. The heap
+// may be broken by now, so the text stays off it.
+void report(Hook Receiver, const char *Reason) {
   const auto *Entry =
       static_cast<const PrettyStackTraceEntry *>(SavePrettyStackState());
-  StringRef Pass, Name;
+  StringRef Name;
   SmallString<1024> Text;
   for (; Entry && Name.empty(); Entry = Entry->getNextEntry()) {
     Text.clear();
     raw_svector_ostream Stream(Text);
     Entry->print(Stream);
-    std::tie(Pass, Name) = Text.str().split(" on function ");
+    Name = Text.str().split(" on function ").second;
   }
-  auto Keep = [](StringRef Quoted, char (&Kept)[256]) {
-    StringRef Bare = Quoted.trim("\n'@\"").take_front(sizeof Kept - 1);
-    *std::copy(Bare.begin(), Bare.end(), Kept) = 0;
-  };
-  Keep(Name, Culprit);
-  Keep(Pass.split("Running pass ").second, CulpritPass);
+  SmallString<256> Bare(Name.trim("\n'@\"").take_front(255));
+  Receiver(Reason, Bare.c_str());
 }
 
 void onFatalError(void *, const char *Reason, bool) {
-  if (AbandonThread)
-    AbandonThread(Reason);
-  findCulprit();
-  if (CrashRecoveryContext *Guard = CrashRecoveryContext::GetCurrent()) {
-    FatalReason = Reason;
-    Guard->HandleExit(1);
-  }
-  if (LastWords)
-    LastWords(Reason, Culprit);
+  if (Hook Receiver = AbandonThread ? AbandonThread : LastWords)
+    report(Receiver, Reason);
   errs() << "LLVM ERROR: " << Reason << "\n";
 }
 
@@ -69,7 +54,7 @@ void installFatalErrorHandler() {
 }
 
 // Rust gives its threads 8 KiB for signal handlers, of which the processor's
-// registers alone may take half. Naming the culprit needs more.
+// registers alone may take half. Naming the function needs more.
 class SignalStack {
   std::vector<char> Bytes = std::vector<char>(size_t{128} << 10);
   stack_t Previous{};
@@ -82,52 +67,27 @@ public:
   ~SignalStack() { sigaltstack(&Previous, nullptr); }
 };
 
-// Recovery takes over the process's signals, so it is on only while needed.
-class RecoveryScope {
-  static inline std::mutex Lock;
-  static inline unsigned Users;
-  static inline void (*Recover)(int);
-
-  static void onSignal(int Signal) {
-    findCulprit();
-    Recover(Signal);
-  }
-
-  // LLVM's handler would run on the stack that may just have overflowed.
-  static void enable() {
-    CrashRecoveryContext::Enable();
-    for (int Signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP}) {
-      struct sigaction Action;
-      sigaction(Signal, nullptr, &Action);
-      Recover = std::exchange(Action.sa_handler, onSignal);
-      Action.sa_flags |= SA_ONSTACK;
-      sigaction(Signal, &Action, nullptr);
-    }
-  }
-
-public:
-  RecoveryScope() {
-    std::lock_guard Held(Lock);
-    if (Users++ == 0)
-      enable();
-  }
-  ~RecoveryScope() {
-    std::lock_guard Held(Lock);
-    if (--Users == 0)
-      CrashRecoveryContext::Disable();
-  }
-};
-
 } // namespace
 
 extern "C" {
 
 void OclInitializeTargets() {
+#ifdef OCL_STANDALONE
+#define INITIALIZE(Name)                                                       \
+  LLVMInitialize##Name##TargetInfo();                                          \
+  LLVMInitialize##Name##Target();                                              \
+  LLVMInitialize##Name##TargetMC();                                            \
+  LLVMInitialize##Name##AsmPrinter()
+  INITIALIZE(AMDGPU);
+  INITIALIZE(NVPTX);
+  INITIALIZE(SPIRV);
+#else
   InitializeAllTargetInfos();
   InitializeAllTargets();
   InitializeAllTargetMCs();
   InitializeAllAsmPrinters();
   InitializeAllAsmParsers();
+#endif
 }
 
 const char *OclIntrinsicBaseName(unsigned ID, size_t *Length) {
@@ -161,52 +121,24 @@ char *OclDemangle(const char *Symbol, size_t Length) {
   return strdup(demangle(std::string_view(Symbol, Length)).c_str());
 }
 
-// Hook gets the fatal error's text, or null after a signal; and the function at
-// fault, or "". It must not return.
-void OclOnCrash(void (*Hook)(const char *, const char *)) {
-  LastWords = Hook;
+// Receiver gets the fatal error's text, or null after a signal. It must not
+// return.
+void OclOnCrash(Hook Receiver) {
+  LastWords = Receiver;
   installFatalErrorHandler();
-  auto OnSignal = [](void *) {
-    findCulprit();
-    LastWords(nullptr, Culprit);
-  };
-  sys::AddSignalHandler(OnSignal, nullptr);
+  sys::AddSignalHandler([](void *) { report(LastWords, nullptr); }, nullptr);
 }
 
-// Hook gets the text of a fatal error on this thread. It must not return.
-void OclOnFatalErrorInThread(void (*Hook)(const char *)) {
-  AbandonThread = Hook;
+// Receiver gets the fatal errors of this thread. It must not return.
+void OclOnFatalErrorInThread(Hook Receiver) {
+  AbandonThread = Receiver;
   installFatalErrorHandler();
 }
 
-// Returns false after a fatal error or a signal; M is then unusable.
-bool OclEmitGuarded(LLVMTargetMachineRef Machine, LLVMModuleRef M,
-                    LLVMCodeGenFileType Type, char **Error,
-                    LLVMMemoryBufferRef *Code) {
-  // Such a thread is in somebody else's process, whose signals are not ours.
-  if (AbandonThread) {
-    LLVMTargetMachineEmitToMemoryBuffer(Machine, M, Type, Error, Code);
-    return true;
-  }
-  installFatalErrorHandler();
+void OclEmit(LLVMTargetMachineRef Machine, LLVMModuleRef M,
+             LLVMCodeGenFileType Type, char **Error,
+             LLVMMemoryBufferRef *Code) {
   SignalStack Stack;
-  RecoveryScope Scope;
-  StringRef Crashed = "the back end crashed";
-  FatalReason = Crashed;
-  const void *Entries = SavePrettyStackState();
-  bool Survived = CrashRecoveryContext().RunSafely([&] {
-    LLVMTargetMachineEmitToMemoryBuffer(Machine, M, Type, Error, Code);
-  });
-  if (Survived)
-    return true;
-  // The entries of the abandoned frames are gone.
-  RestorePrettyStackState(Entries);
-  bool WasSignal = FatalReason == Crashed;
-  if (*Culprit && !StringRef(FatalReason).contains("In function: "))
-    FatalReason += " (in '" + std::string(Culprit) + "')";
-  if (*Culprit && WasSignal)
-    FatalReason += " during '" + std::string(CulpritPass) + "'";
-  *Error = strdup(FatalReason.c_str());
-  return false;
+  LLVMTargetMachineEmitToMemoryBuffer(Machine, M, Type, Error, Code);
 }
 }
