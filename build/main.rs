@@ -36,7 +36,8 @@ fn out_dir() -> PathBuf {
 }
 
 fn run(command: &mut Command) {
-    assert!(command.status().is_ok_and(|status| status.success()), "this failed: {command:?}");
+    let succeeded = command.status().is_ok_and(|status| status.success());
+    assert!(succeeded, "{} failed", command.get_program().display());
 }
 
 /// What the command prints, if it succeeds.

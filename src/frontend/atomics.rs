@@ -10,11 +10,12 @@ use std::collections::BTreeSet;
 
 use inkwell::module::Module;
 
+use super::header;
 use super::run::Clang;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::llvm::FunctionExt;
 use crate::llvm::clang::{Kind, Report};
-use crate::opencl::{function_name, header};
+use crate::opencl::function_name;
 
 const MISSING: &str = "ocl-opt-lacks-wide-atomics";
 const MISMATCHED: &str = "ocl-opt-chose-narrow-atomic";

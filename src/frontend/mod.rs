@@ -2,6 +2,7 @@
 
 mod atomics;
 mod clang;
+mod header;
 mod ir;
 mod link;
 mod members;

@@ -12,14 +12,14 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
 use inkwell::module::Module;
 
-use super::atomics;
 use super::clang::clang_for;
 use super::run::Outcome;
 use super::source::Source;
+use super::{atomics, header};
 use crate::diagnostic::Result;
 use crate::llvm::clang::{Kind, Report};
 use crate::llvm::{FunctionExt, ModuleExt};
-use crate::opencl::{function_name, header};
+use crate::opencl::function_name;
 use crate::options::Options;
 use crate::resolve::library_names::OWN_OVERLOAD;
 

@@ -39,6 +39,7 @@ pub(super) fn catch_errors<T>(context: ContextRef, work: impl FnOnce() -> T) -> 
 }
 
 /// Makes the first error end the process, before the crash that may follow from it.
+#[expect(clippy::print_stderr, clippy::exit, reason = "only a child process does this")]
 pub(super) fn exit_on_error(context: ContextRef) {
     extern "C" fn exit(info: LLVMDiagnosticInfoRef, _: *mut c_void) {
         if let Some(error) = error_in(info) {

@@ -110,6 +110,7 @@ fn complaint(errors: &str) -> String {
 
 /// If this process was started as such a child, does its work and returns the exit status. If not,
 /// its own children will be this program.
+#[expect(clippy::print_stderr, reason = "the parent reads the cause there")]
 pub fn serve_back_end() -> Option<ExitCode> {
     THIS_PROGRAM_SERVES.store(true, Ordering::Relaxed);
     let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());

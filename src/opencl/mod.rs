@@ -2,7 +2,6 @@
 
 mod builtin;
 pub mod format;
-pub mod header;
 pub mod mangling;
 pub mod optional;
 pub mod printf;

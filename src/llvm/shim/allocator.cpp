@@ -11,7 +11,7 @@
 #define FORWARD(Result, Name, Parameters, Arguments)                           \
   extern "C" Result Forward_##Name Parameters __asm__(#Name);                  \
   Result Forward_##Name Parameters {                                           \
-    static auto *Host = reinterpret_cast<Result(*) Parameters>(                \
+    static auto *Host = reinterpret_cast<decltype(&Forward_##Name)>(           \
         dlsym(dlopen(nullptr, RTLD_LAZY), #Name));                             \
     return Host Arguments;                                                     \
   }

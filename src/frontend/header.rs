@@ -91,7 +91,8 @@ fn is_needed(directive: &str) -> bool {
 }
 
 fn function_in(declaration: &str) -> Option<&str> {
-    let (head, _) = declaration.split_once('(')?;
+    // An attribute with parentheses of its own may come first.
+    let (head, _) = declaration.rsplit("__ovld").next()?.split_once('(')?;
     head.trim_end().rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next()
 }
 
