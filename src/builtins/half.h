@@ -22,9 +22,9 @@ BUILTIN half nextafter(half x, half y) {
 }
 
 // The product is exact as a float. Rounding the sum to odd keeps the second rounding right.
-BUILTIN half fma(half x, half y, half z) {
-  float product = (float)x * (float)y, sum = product + (float)z, part = sum - product;
-  float lost = (product - (sum - part)) + ((float)z - part);
+BUILTIN float __fma_of_halves(float x, float y, float z) {
+  float product = x * y, sum = product + z, part = sum - product;
+  float lost = (product - (sum - part)) + (z - part);
   int bits = as_int(sum);
   if ((lost < 0 || lost > 0) && (bits & 1) == 0)
     bits += (lost < 0) == (sum < 0) ? 1 : -1;

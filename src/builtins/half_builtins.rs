@@ -43,7 +43,7 @@ const AS_BITS: &[&str] = &[
 ];
 
 /// These depend on the format, or must keep the bits of a NaN.
-const BY_LANES: &[&str] = &["copysign", "fabs", "fma", "isnormal", "nextafter", "signbit"];
+const BY_LANES: &[&str] = &["copysign", "fabs", "isnormal", "nextafter", "signbit"];
 
 /// The largest half below one.
 const ALMOST_ONE: f64 = 1.0 - 1.0 / 2048.0;
@@ -86,7 +86,10 @@ impl<'ctx> Call<'_, 'ctx> {
             _ if !self.parameters.contains(HALF) => None,
             "fract" | "modf" | "sincos" => self.with_second_result(),
             name if name.starts_with("convert_") => self.convert_from_half(),
-            name if AS_FLOATS.contains(&name) => Some(self.as_floats()),
+            "fma" => self.fma(),
+            name if AS_FLOATS.contains(&name.trim_start_matches("native_")) => {
+                Some(self.as_floats())
+            }
             name if BY_LANES.contains(&name) => self.by_lanes(HALF, &self.arguments, name),
             name => {
                 AS_BITS.contains(&name.trim_end_matches(char::is_numeric)).then(|| self.as_bits())
@@ -159,6 +162,20 @@ impl<'ctx> Call<'_, 'ctx> {
             }
         });
         Some(cursor.join(self.result, &Vec::from_iter(results)))
+    }
+
+    /// The conversions are the kernel's own, so that a device that has halves does them.
+    fn fma(&self) -> Option<Value<'ctx>> {
+        let (cursor, wide) = (&self.cursor, self.floats_like(self.result));
+        if self.arguments.iter().map(|x| x.ty()).ne([self.result; 3]) {
+            return None;
+        }
+        let operands = Vec::from_iter(self.arguments.iter().map(|&x| self.widen(x)));
+        let sums = (0..wide.lanes().1).map(|index| {
+            let lanes = Vec::from_iter(operands.iter().map(|&x| cursor.part(x, index)));
+            self.call(&mangle("__fma_of_halves", "fff"), cursor.float_type(), &lanes)
+        });
+        Some(cursor.cast(FPTrunc, cursor.join(wide, &Vec::from_iter(sums)), self.result))
     }
 
     /// The float overload writes its second result to a private variable.

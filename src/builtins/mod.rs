@@ -1,6 +1,7 @@
 //! Links libclc and our own built-in functions. The headers here are the OpenCL C that targets share.
 
 pub mod c_maths;
+pub mod constants;
 pub mod extensions;
 pub mod groups;
 pub mod half_builtins;

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use inkwell::context::ContextRef;
-use inkwell::values::{AsValueRef, InstructionValue};
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMMetadataRef;
 
@@ -91,15 +90,4 @@ impl<'ctx> Metadata<'ctx> {
     pub fn as_u32(self) -> Option<u32> {
         self.as_value()?.as_constant_int()?.try_into().ok()
     }
-}
-
-/// The names of the hints on the branch that closes a loop, such as `llvm.loop.unroll.disable`.
-pub fn loop_hints(latch: InstructionValue) -> Vec<String> {
-    let kind = Value::of(latch).ty().context().get_kind_id("llvm.loop");
-    // SAFETY: an instruction's attachment is a node of its context.
-    let node = latch
-        .get_metadata(kind)
-        .and_then(|it| unsafe { Metadata::from_raw(LLVMValueAsMetadata(it.as_value_ref())) });
-    let hints = node.into_iter().flat_map(Metadata::operands);
-    hints.filter_map(|hint| Some(hint.operands().first()?.as_str()?.into_owned())).collect()
 }

@@ -8,6 +8,7 @@ use inkwell::values::FunctionValue;
 use inkwell::values::InstructionOpcode::{Phi, Return, Switch};
 
 use super::flow::{self, Graph, Node};
+use crate::analysis::calls::with_callers;
 use crate::analysis::flow::{reverse_post_order, terminator};
 use crate::backend::vulkan::dialect::Primitive;
 use crate::llvm::{FunctionExt, InstructionExt};
@@ -51,16 +52,9 @@ fn describe<'ctx>(block: BasicBlock<'ctx>, convergent: &HashSet<FunctionValue<'c
 /// The convergent primitives, and the functions that reach one. Clang's `convergent` attribute is
 /// no help, because it is on every function.
 pub fn convergent_functions<'ctx>(module: &Module<'ctx>) -> HashSet<FunctionValue<'ctx>> {
-    let mut pending = Vec::from_iter(module.get_functions());
-    pending.retain(|function| {
+    with_callers(module.get_functions().filter(|function| {
         Primitive::named(&function.name()).is_some_and(Primitive::is_convergent)
-    });
-    let mut found = HashSet::from_iter(pending.iter().copied());
-    while let Some(function) = pending.pop() {
-        let callers = function.call_sites().into_iter().map(InstructionExt::function);
-        pending.extend(callers.filter(|&caller| found.insert(caller)));
-    }
-    found
+    }))
 }
 
 /// Whether each of a function's cycles has one entry, as the writer requires.

@@ -22,7 +22,7 @@ use crate::backend::vulkan::dialect::{NATIVE, Primitive};
 use crate::backend::vulkan::isa::is_64_bit;
 use crate::backend::vulkan::profile::Profile;
 use crate::builtins::link::{self, Libraries};
-use crate::builtins::{groups, half_builtins, maths, relaxed};
+use crate::builtins::{constants, groups, half_builtins, maths, relaxed};
 use crate::diagnostic::Result;
 use crate::ir::Cursor;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, ModuleExt, Type, Value};
@@ -54,9 +54,9 @@ fn link(module: &Module, session: &mut Session) -> Result<()> {
         drop_printf(module);
     }
     events::retype(module);
+    constants::fold(module);
     natives::substitute(module, profile);
     relaxed::apply(module, if profile.relaxes_exponentials { &[] } else { &["exp", "exp2"] });
-    // A device's native built-ins are accurate only for floats, so halves do not use them.
     half_builtins::rewrite(module);
     groups::link(
         module,

@@ -16,8 +16,8 @@
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 
-use crate::analysis::flow::loop_headers;
-use crate::llvm::{FunctionExt, Machine, ModuleExt};
+use crate::analysis::flow::{loop_headers, terminator};
+use crate::llvm::{FunctionExt, Machine, ModuleExt, add_loop_hint, loop_hints};
 
 /// The limit on a function's loops times its instructions. hashcat's SHA-512 kernels come to
 /// 300,000, and the largest of CLBlast and ggml to a tenth of that.
@@ -31,8 +31,18 @@ const PASSES: &str = "loop-mssa(loop-rotate,licm),simplifycfg,\
 
 pub fn improve(module: &Module, machine: Option<&Machine>) {
     for function in module.definitions().into_iter().filter(|&function| is_worthwhile(function)) {
+        keep_unknown_counts(function);
         function.simplify_for(machine, PASSES);
     }
+}
+
+/// Under a bare `#pragma unroll`, LLVM would copy a loop of unknown length eight times, with the
+/// loops inside it, and add a loop for the rest. The driver gets the pragma, and knows its device.
+fn keep_unknown_counts(function: FunctionValue) {
+    let is_asked = |hint: &String| hint == "llvm.loop.unroll.enable";
+    let ends = function.get_basic_block_iter().map(terminator);
+    let latches = ends.filter(|&end| loop_hints(end).iter().any(is_asked));
+    add_loop_hint(latches, "llvm.loop.unroll.runtime.disable");
 }
 
 fn is_worthwhile(function: FunctionValue) -> bool {

@@ -3,6 +3,7 @@
 //!
 //! ```llvm
 //! @_Z8half_expf(%x)        =>   @_Z10native_expf(%x)
+//! @_Z3logDh(%h)            =>   @_Z10native_logDh(%h)       ; later, that of a float
 //! @_Z3fmafff(%a, %b, %c)   =>   afn @llvm.fmuladd(%a, %b, %c)
 //! ```
 
@@ -20,6 +21,10 @@ const APPROXIMATED: [&str; 14] = [
     "cos", "divide", "exp", "exp2", "exp10", "log", "log2", "log10", "powr", "recip", "rsqrt",
     "sin", "sqrt", "tan",
 ];
+
+/// Vulkan's limits for floats make these accurate enough for halves, at ordinary arguments.
+const ENOUGH_FOR_HALVES: [&str; 8] =
+    ["exp", "exp2", "exp10", "log", "log2", "log10", "rsqrt", "sqrt"];
 
 /// The functions that are one instruction, each with its intrinsic.
 const INSTRUCTIONS: [(&str, &str); 7] = [
@@ -47,10 +52,17 @@ pub fn substitute(module: &Module, profile: &Profile) {
             redirect(module, call, plain);
         }
     }
-    if profile.computes_with_halves && !profile.half.keeps_special_values {
-        for (call, name) in builtin_calls(module, 16) {
-            let found = instruction(&name).filter(|_| name != "fma");
-            found.inspect(|(_, intrinsic)| use_instruction(module, call, intrinsic));
+    let has_instructions = profile.computes_with_halves && !profile.half.keeps_special_values;
+    for (call, name) in builtin_calls(module, 16) {
+        let is_relaxed = call.may_approximate() && is_finite(call);
+        if let Some((_, intrinsic)) = instruction(&name) {
+            if has_instructions && name != "fma" {
+                use_instruction(module, call, intrinsic);
+            }
+        } else if ENOUGH_FOR_HALVES.contains(&&*name)
+            && (is_relaxed || profile.native_builtins.contains(&name))
+        {
+            redirect(module, call, &format!("native_{name}"));
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use inkwell::module::Module;
 
-use super::{calls, loops};
+use super::{calls, convergence, loops};
 use crate::codegen::optimize::{Stock, on_parts};
 use crate::diagnostic::Result;
 use crate::pass::session::Session;
@@ -22,6 +22,7 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &Module, session: &mut Session) -> Result<()> {
+    convergence::relax(module);
     on_parts(module, session, |part: &Stock| {
         part.run(BEFORE_INLINING)?;
         calls::keep_frequent(part.module);

@@ -11,6 +11,7 @@ use inkwell::module::Module;
 use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
 
+use super::blends;
 use crate::diagnostic::Result;
 use crate::ir::{self, Cursor};
 use crate::legalize::fields::{expand_bitcast, is_numeric};
@@ -30,6 +31,8 @@ fn run(module: &Module, _: &mut Session) -> Result<()> {
                 reduce(module, instruction, operation);
             } else if instruction.get_opcode() == BitCast && regroups_bits(instruction) {
                 expand_bitcast(instruction, &data);
+            } else if matches!(instruction.get_opcode(), And | Or) {
+                blends::recover(instruction);
             } else {
                 split_struct(instruction);
             }

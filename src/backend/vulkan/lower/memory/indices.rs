@@ -72,6 +72,7 @@ impl<'ctx> Divider<'_, 'ctx> {
                 let [a, b] = [0, 1].map(|side| self.quotient(source.operand(side), bits, depth));
                 return Some(cursor.op(opcode, a?, b?));
             }
+            Trunc => return of_wide_product(source, bits),
             Mul => source.operand(1).as_constant_int()? as i32,
             Shl => 1 << source.operand(1).as_constant_int().filter(|&by| by < 31)?,
             _ => return None,
@@ -80,4 +81,13 @@ impl<'ctx> Divider<'_, 'ctx> {
         let rest = self.quotient(source.operand(0), bits - own, depth)?;
         Some(cursor.op(Mul, rest, cursor.word((factor >> own) as u32)))
     }
+}
+
+/// libclc's `vload` and `vstore` widen their index to 64 bits, and scale it there.
+fn of_wide_product(narrowing: InstructionValue, bits: u32) -> Option<Value> {
+    let shift = narrowing.operand(0).as_instruction().filter(|it| it.get_opcode() == Shl)?;
+    let widening = shift.operand(0).as_instruction().filter(|it| it.get_opcode() == ZExt)?;
+    let by = shift.operand(1).as_constant_int().filter(|by| (bits.into()..32).contains(by))?;
+    let index = Some(widening.operand(0)).filter(|it| it.ty().int_width() == Some(32))?;
+    Some(Cursor::before(narrowing).op_by(Shl, index, by - u64::from(bits)))
 }
