@@ -98,7 +98,7 @@ fn stock() {
             "| {work} | {against} | {ours:.2} s | {theirs:.2} s | {ratio} | {goal} | {cpu:.2}× |"
         );
     };
-    time("basic.cl to PTX, `-j2`", "`clang -O2`, then `llc`", cuda, clang.then(llc), Some(0.7));
+    time("basic.cl to PTX, `-j2`", "`clang -O2`, then `llc`", cuda, clang.then(llc), Some(0.65));
     time("basic.cl to PTX, `-j1`", "`clang -O2`, then `llc`", one_thread, clang.then(llc), None);
     time("basic.cl to Vulkan, `-j2`", "`clang -O2`", vulkan, clang, Some(1.3));
     time("`r600-lower-image-args`, 5,000 kernels", "`opt`", pass, opt, Some(1.25));
