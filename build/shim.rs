@@ -59,7 +59,7 @@ impl Compiler {
     }
 }
 
-/// Makes the two shared libraries that `src/llvm/loader.rs` embeds.
+/// Makes the two shared libraries that `src/llvm/loader/shared.rs` embeds.
 pub fn link_with_system_llvm(llvm: &Llvm) {
     let (compiler, folder) = (Compiler::new(llvm, &[]), llvm.ask("--libdir"));
     let llvm_library = format!("{folder}/libLLVM-{MAJOR}.so");

@@ -1,5 +1,5 @@
 //! Defines each C function of LLVM and the shim as a jump through a slot, which
-//! `src/llvm/loader.rs` fills.
+//! `src/llvm/loader/mod.rs` fills.
 
 use std::fs;
 use std::path::PathBuf;

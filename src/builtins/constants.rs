@@ -26,8 +26,7 @@ pub fn fold(module: &Module) {
 }
 
 fn normal_float(x: Value) -> Option<f64> {
-    let bits = x.constant_bits().filter(|_| x.ty().float_width() == Some(32))?;
-    Some(f32::from_bits(bits as u32)).filter(|x| x.is_normal()).map(f64::from)
+    x.as_constant_float().filter(|&it| x.ty().float_width() == Some(32) && (it as f32).is_normal())
 }
 
 fn compute(name: &str, operands: &[f64]) -> Option<f64> {

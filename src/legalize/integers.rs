@@ -144,7 +144,7 @@ fn fold_extension(extension: InstructionValue, is_chosen: impl Fn([Type; 3]) -> 
     // Start from the original value, since extending an inner truncation would make another such
     // pair.
     let mut source = truncation.operand(0);
-    while let Some(inner) = source.as_instruction().filter(|inner| inner.get_opcode() == Trunc) {
+    while let Some(inner) = source.made_by(Trunc) {
         source = inner.operand(0);
     }
     let (narrow, ty) = (truncation.value().ty(), extension.value().ty());

@@ -143,7 +143,7 @@ fn constant_stored_before(end: InstructionValue) -> Option<Stored> {
 fn targets<'ctx>(end: InstructionValue<'ctx>, stored: Option<Stored>) -> Vec<BasicBlock<'ctx>> {
     if end.get_opcode() == Switch
         && let Some((slot, number)) = stored
-        && let Some(load) = end.operand(0).as_instruction().filter(|it| it.get_opcode() == Load)
+        && let Some(load) = end.operand(0).made_by(Load)
         && load.operand(0) == slot
     {
         let case = end.cases().into_iter().find(|&(value, _)| value == number);

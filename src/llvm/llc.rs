@@ -33,8 +33,11 @@ pub fn is_needed(triple: &str) -> bool {
 
 /// The program that the triple's back end needs, if it is not installed.
 pub fn missing_program(triple: &str) -> Option<PathBuf> {
-    let program = own_program().unwrap_or_else(|| installation::llvm_program("llc"));
-    (is_needed(triple) && !program.exists()).then_some(program)
+    is_needed(triple).then(program).filter(|program| !program.exists())
+}
+
+fn program() -> PathBuf {
+    own_program().unwrap_or_else(|| installation::llvm_program("llc"))
 }
 
 fn own_program() -> Option<PathBuf> {
@@ -51,11 +54,10 @@ pub fn run(
     level: OptimizationLevel,
     file_type: FileType,
 ) -> Result<Vec<u8>, String> {
-    let own = own_program();
-    let mut command =
-        Command::new(own.clone().unwrap_or_else(|| installation::llvm_program("llc")));
+    let is_own = own_program().is_some();
+    let mut command = Command::new(program());
     command
-        .args(own.is_some().then_some(FLAG))
+        .args(is_own.then_some(FLAG))
         .args([format!("-O{}", level as u32), format!("-mcpu={cpu}")])
         .arg(if file_type == FileType::Object { OBJECT } else { "-filetype=asm" })
         .args(process::flags())
@@ -63,7 +65,7 @@ pub fn run(
     let Transcript { succeeded, output, errors } = converse(&mut command, &module.bitcode())
         .map_err(|cause| format!("cannot run {}: {cause}", command.get_program().display()))?;
     let failure = || complaint(&String::from_utf8_lossy(&errors));
-    if own.is_none() {
+    if !is_own {
         let succeeded = succeeded.map_err(|cause| format!("llc: {cause}"))?;
         return succeeded.then_some(output).ok_or_else(failure);
     }

@@ -5,7 +5,8 @@ use std::{fmt, iter};
 
 use inkwell::context::ContextRef;
 use inkwell::values::{
-    AsValueRef, BasicValueEnum, FunctionValue, GlobalValue, InstructionValue, IntValue,
+    AsValueRef, BasicValueEnum, FunctionValue, GlobalValue, InstructionOpcode, InstructionValue,
+    IntValue,
 };
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMValueRef;
@@ -75,6 +76,11 @@ impl<'ctx> Value<'ctx> {
         self.is(LLVMIsAInstruction).then(|| unsafe { InstructionValue::new(self.0) })
     }
 
+    /// The instruction that this is, if it has that opcode.
+    pub fn made_by(self, opcode: InstructionOpcode) -> Option<InstructionValue<'ctx>> {
+        self.as_instruction().filter(|it| it.get_opcode() == opcode)
+    }
+
     pub fn as_function(self) -> Option<FunctionValue<'ctx>> {
         // SAFETY: inkwell checks the kind.
         unsafe { FunctionValue::new(self.0) }
@@ -98,6 +104,12 @@ impl<'ctx> Value<'ctx> {
     /// The value of an integer constant of at most 64 bits, zero-extended.
     pub fn as_constant_int(self) -> Option<u64> {
         self.as_int()?.get_zero_extended_constant()
+    }
+
+    /// The number of a floating-point literal of at most 64 bits.
+    pub fn as_constant_float(self) -> Option<f64> {
+        self.ty().float_width().and(self.constant_bits())?;
+        Some(self.as_basic()?.into_float_value().get_constant()?.0)
     }
 
     /// The bits of an integer or floating-point literal of at most 64 bits.

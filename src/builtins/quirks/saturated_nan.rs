@@ -39,7 +39,7 @@ pub fn run(module: &Module, options: &Options) {
 
 /// Whether it has its select already. Vulkan links libclc twice if the first round brings intrinsics.
 fn is_guarded(number: Value) -> bool {
-    let select = number.as_instruction().filter(|it| it.get_opcode() == Select);
+    let select = number.made_by(Select);
     select.is_some_and(|select| {
         let tests_for_nan = select.operand(0).as_instruction().is_some_and(|test| {
             test.get_fcmp_predicate() == Some(UNO) && test.operand(0) == select.operand(2)

@@ -157,7 +157,7 @@ impl<'ctx> Handles<'ctx> {
 /// The values that a load may read, if its `alloca` is only ever loaded and stored whole.
 fn stored_for(load: InstructionValue) -> Option<Vec<Value>> {
     let slot = load.operand(0);
-    slot.as_instruction().filter(|slot| slot.get_opcode() == InstructionOpcode::Alloca)?;
+    slot.made_by(InstructionOpcode::Alloca)?;
     let mut stored = Vec::new();
     for user in slot.users().into_iter().filter_map(Value::as_instruction) {
         match user.get_opcode() {

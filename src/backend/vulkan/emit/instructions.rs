@@ -68,7 +68,7 @@ impl<'ctx> Body<'_, 'ctx> {
             }
             // The id of a `cmpxchg` stands for the word that it loaded.
             (ExtractValue, &[pair]) => {
-                let exchange = pair.as_instruction().filter(|i| i.get_opcode() == AtomicCmpXchg)?;
+                let exchange = pair.made_by(AtomicCmpXchg)?;
                 match instruction.value().ty().int_width() {
                     Some(1) => self.apply(Op::IEqual, ty, &[pair, exchange.operand(1)]),
                     _ => self.value(pair),

@@ -5,7 +5,7 @@
 //! %r = bitcast (or (and bits(%b), not %m), (and bits(%a), %m))     =>     %r = select %c, %a, %b
 //! ```
 
-use inkwell::values::InstructionOpcode::{self, *};
+use inkwell::values::InstructionOpcode::*;
 use inkwell::values::InstructionValue;
 
 use crate::ir::{self, Cursor};
@@ -23,7 +23,7 @@ pub fn recover(blend: InstructionValue) {
     let Some((condition, sides)) = choice(blend) else { return };
     let ty = blend.value().ty();
     // Floats are chosen as floats, so that the passes that follow them can do so.
-    let casts = sides.into_iter().filter_map(|side| made_by(BitCast, side));
+    let casts = sides.into_iter().filter_map(|side| side.made_by(BitCast));
     let mut sources = casts.map(|cast| cast.operand(0).ty().lanes());
     let floats =
         sources.find(|(lane, count)| lane.float_width().is_some() && *count == ty.lanes().1);
@@ -45,7 +45,7 @@ fn choice(blend: InstructionValue) -> Option<(Value, [Value; 2])> {
             (one, is_rest.then_some(other.value)?)
         }
         // The other side was zero.
-        And if blend.value().users().into_iter().all(|user| made_by(Or, user).is_none()) => {
+        And if blend.value().users().into_iter().all(|user| user.made_by(Or).is_none()) => {
             (masked(blend.value())?, ty.null())
         }
         _ => return None,
@@ -54,11 +54,11 @@ fn choice(blend: InstructionValue) -> Option<(Value, [Value; 2])> {
 }
 
 fn masked(product: Value) -> Option<Masked> {
-    let product = made_by(And, product)?;
+    let product = product.made_by(And)?;
     [(0, 1), (1, 0)].into_iter().find_map(|(value, mask)| {
         let (value, mask) = (product.operand(value), product.operand(mask));
-        let inverse = made_by(Xor, mask).filter(|it| is_all_ones(it.operand(1)));
-        let condition = made_by(SExt, inverse.map_or(mask, |it| it.operand(0)))?.operand(0);
+        let inverse = mask.made_by(Xor).filter(|it| is_all_ones(it.operand(1)));
+        let condition = inverse.map_or(mask, |it| it.operand(0)).made_by(SExt)?.operand(0);
         let is_truth = condition.ty().lanes().0.int_width() == Some(1);
         is_truth.then_some(Masked { value, condition, kept_if: inverse.is_none() })
     })
@@ -67,8 +67,4 @@ fn masked(product: Value) -> Option<Masked> {
 fn is_all_ones(vector: Value) -> bool {
     let lane = |index| vector.element(index)?.as_int()?.get_sign_extended_constant();
     (0..vector.ty().lanes().1).all(|index| lane(index) == Some(-1))
-}
-
-fn made_by(opcode: InstructionOpcode, value: Value) -> Option<InstructionValue> {
-    value.as_instruction().filter(|it| it.get_opcode() == opcode)
 }

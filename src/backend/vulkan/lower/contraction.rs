@@ -18,7 +18,7 @@ use crate::llvm::{InstructionExt, Value};
 /// `sum` is an `fadd` or an `fsub`.
 pub fn fuse<'ctx>(module: &Module<'ctx>, sum: InstructionValue<'ctx>) {
     let product = |side| {
-        let source = sum.operand(side).as_instruction().filter(|it| it.get_opcode() == FMul)?;
+        let source = sum.operand(side).made_by(FMul)?;
         let has_one_use = || source.get_first_use().is_some_and(|it| it.get_next_use().is_none());
         (only_contracts(source) && has_one_use()).then_some((side, source))
     };

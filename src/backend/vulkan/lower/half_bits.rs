@@ -49,7 +49,7 @@ pub fn lower<'ctx>(module: &Module<'ctx>, function: FunctionValue<'ctx>, has_sho
 }
 
 fn operand_of(x: Value, opcode: InstructionOpcode) -> Option<Value> {
-    x.as_instruction().filter(|it| it.get_opcode() == opcode).map(|it| it.operand(0))
+    x.made_by(opcode).map(|it| it.operand(0))
 }
 
 fn is_by(operation: Value, number: u64) -> bool {

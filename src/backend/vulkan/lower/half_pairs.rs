@@ -87,7 +87,7 @@ fn inputs(operation: InstructionValue) -> Vec<Value> {
 
 /// The vector that a half is a lane of, and the lane's number.
 fn origin(half: Value) -> Option<(Value, u64)> {
-    let source = half.as_instruction().filter(|it| it.get_opcode() == ExtractElement)?;
+    let source = half.made_by(ExtractElement)?;
     Some((source.operand(0), source.operand(1).as_constant_int()?))
 }
 

@@ -24,7 +24,7 @@ use super::accuracy::is_finite;
 use crate::backend::vulkan::dialect::{Primitive, hidden_zero, space};
 use crate::backend::vulkan::profile::Profile;
 use crate::diagnostic::Result;
-use crate::ir::{Cursor, basic};
+use crate::ir::Cursor;
 use crate::llvm::{BuilderExt, FunctionExt, InstructionExt, MemoryExt, ModuleExt, Value};
 use crate::pass::session::Session;
 use crate::pass::{Pass, Run};
@@ -86,7 +86,7 @@ fn is_private(pointer: Value) -> bool {
 }
 
 fn is_hidden(integer: Value) -> bool {
-    let source = integer.as_instruction().filter(|it| it.get_opcode() == Or);
+    let source = integer.made_by(Or);
     let mask = source.and_then(|it| it.operand(1).as_instruction());
     let zero = match mask {
         Some(cast) if matches!(cast.get_opcode(), ZExt | Trunc) => cast.operand(0).as_instruction(),
@@ -207,7 +207,7 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
                 let Some(source) = value.as_instruction() else {
                     // When a loop is unrolled, any constant may cancel another.
                     let is_exposed = |x: f64| !x.is_normal() || user.get_opcode() == Phi;
-                    if number(value).is_some_and(is_exposed) {
+                    if value.as_constant_float().is_some_and(is_exposed) {
                         user.replace_operand(index, self.constant(value));
                     }
                     continue;
@@ -275,7 +275,7 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
     fn constant(&mut self, plain: Value<'ctx>) -> Value<'ctx> {
         let fits =
             |x: &f64| x.is_nan() || (f64::from(*x as f32) == *x && !(*x as f32).is_subnormal());
-        let Some(number) = number(plain).filter(fits) else { return plain };
+        let Some(number) = plain.as_constant_float().filter(fits) else { return plain };
         if let Some(&known) = self.constants.get(&plain) {
             return known;
         }
@@ -298,11 +298,6 @@ impl<'a, 'ctx> Hider<'a, 'ctx> {
     fn zero(&mut self) -> Value<'ctx> {
         *self.zero.get_or_insert_with(|| hidden_zero(self.module, &self.entry, 0))
     }
-}
-
-fn number(constant: Value) -> Option<f64> {
-    constant.ty().float_width().and(constant.constant_bits())?;
-    Some(basic(constant).into_float_value().get_constant()?.0)
 }
 
 fn passes_zero(call: &InstructionValue) -> bool {

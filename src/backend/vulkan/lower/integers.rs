@@ -46,7 +46,7 @@ fn run(module: &Module, _: &mut Session) -> Result<()> {
 /// A driver keeps two words where they are if they are cast as a vector, but not if they are shifted.
 fn join_words(old: InstructionValue) {
     fn made_by(x: Value, opcode: InstructionOpcode) -> Option<InstructionValue> {
-        x.as_instruction().filter(|it| it.get_opcode() == opcode)
+        x.made_by(opcode)
     }
     if old.get_opcode() != Or || old.value().ty().int_width() != Some(64) {
         return;

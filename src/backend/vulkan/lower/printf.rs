@@ -149,7 +149,7 @@ fn promote<'ctx>(
     x: Value<'ctx>,
     conversion: Conversion,
 ) -> Value<'ctx> {
-    let widened = x.as_instruction().filter(|source| source.get_opcode() == FPExt);
+    let widened = x.made_by(FPExt);
     let x = widened.map_or(x, |widened| widened.operand(0));
     match (x.ty().float_width(), x.ty().int_width()) {
         (Some(16), _) => cursor.resize_float(x, cursor.float_type()),

@@ -199,7 +199,7 @@ impl<'ctx> Pointers<'_, 'ctx> {
 
 /// The two pointers, if a value is the difference of their numbers.
 fn subtracted(value: Value) -> Option<Pair> {
-    let difference = value.as_instruction().filter(|it| it.get_opcode() == Sub)?;
+    let difference = value.made_by(Sub)?;
     let pointer = |side| {
         let cast = difference.operand(side).as_instruction()?;
         (cast.get_opcode() == PtrToInt).then(|| cast.operand(0))

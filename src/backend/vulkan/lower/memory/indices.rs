@@ -85,8 +85,8 @@ impl<'ctx> Divider<'_, 'ctx> {
 
 /// libclc's `vload` and `vstore` widen their index to 64 bits, and scale it there.
 fn of_wide_product(narrowing: InstructionValue, bits: u32) -> Option<Value> {
-    let shift = narrowing.operand(0).as_instruction().filter(|it| it.get_opcode() == Shl)?;
-    let widening = shift.operand(0).as_instruction().filter(|it| it.get_opcode() == ZExt)?;
+    let shift = narrowing.operand(0).made_by(Shl)?;
+    let widening = shift.operand(0).made_by(ZExt)?;
     let by = shift.operand(1).as_constant_int().filter(|by| (bits.into()..32).contains(by))?;
     let index = Some(widening.operand(0)).filter(|it| it.ty().int_width() == Some(32))?;
     Some(Cursor::before(narrowing).op_by(Shl, index, by - u64::from(bits)))
